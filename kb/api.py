@@ -32,10 +32,10 @@ if TYPE_CHECKING:
     from kb.library.add_paper import Added
     from kb.library.holdings import Holdings
     from kb.library.merge import Progress, Report
+    from kb.markup.sections import Sections
     from kb.review.optimize import Fit
     from kb.review.sitting import Sitting
     from kb.review.stats import Stats
-    from kb.snippets.sections import Sections
 
 
 Id = str | int
@@ -187,7 +187,7 @@ class KnowledgeBase:
 
     def sections(self, card_id: Id) -> "Sections":
         """A card's question, answer, notes and snippet."""
-        from kb.snippets.sections import split_card
+        from kb.markup.sections import split_card
 
         card = self.get(card_id)
         if card.type != "card" or card.path is None:

@@ -9,12 +9,12 @@ from kb.graph.plan import cycles, describe_cycle
 from kb.index import Index
 from kb.index.reviews import Reviews
 from kb.library.document import Document
-from kb.library.links import links_in
+from kb.markup.links import links_in
+from kb.markup.sections import Snippet
 from kb.methods.catalog import drills, methods
 from kb.model import Event, key
 from kb.schedule import standing
 from kb.snippets.runner import Run
-from kb.snippets.sections import Snippet
 
 MOST_HINTS = 20  # each compares its id with every other
 

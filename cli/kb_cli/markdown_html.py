@@ -6,7 +6,7 @@ from html import escape
 from markdown_it.token import Token
 
 from kb.graph.export import web_address
-from kb.library.links import links_in
+from kb.markup.links import links_in
 from kb.model import key
 from kb_cli.latex import to_unicode
 from kb_cli.markdown_syntax import parser

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.errors import KbError, Problem
+from kb.markup.sections import Snippet, worked_example
 from kb.methods.catalog import Method
 from kb.snippets.runner import Run
-from kb.snippets.sections import Snippet, worked_example
 from kb_cli.terminal import accent, coloured, console, printable, remark, say, width
 from kb_cli.waiting import working
 

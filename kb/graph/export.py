@@ -11,7 +11,7 @@ from typing import Any
 
 from kb.graph.elements import Elements, Node
 from kb.library.folder import Library
-from kb.snippets.sections import split_card
+from kb.markup.sections import split_card
 
 SOURCE = ("authors", "year", "url", "doi", "arxiv")
 CARD = ("idea", "question", "answer", "code")

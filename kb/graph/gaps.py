@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from kb.graph.strength import is_hub
 from kb.index import Index
+from kb.markup.sections import split_card
 from kb.query.search import Found, wholes
 from kb.query.values import READING_STATES
-from kb.snippets.sections import split_card
 
 KINDS = ("no card", "no answer", "unwritten idea", "no tag")
 MOST_SUGGESTED = 3

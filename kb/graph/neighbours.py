@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kb.index import Index
 from kb.index.mentions import mentions
-from kb.library.links import links_in
+from kb.markup.links import links_in
 from kb.methods.catalog import Method, methods
 from kb.model import key, plain_words
 from kb.query.search import Found, by_keys

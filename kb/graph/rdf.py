@@ -11,12 +11,12 @@ from uuid import NAMESPACE_URL, uuid5
 from rdflib import DCTERMS, FOAF, OWL, RDF, RDFS, SDO, SKOS, XSD, Graph, Literal, Namespace, URIRef
 from rdflib.plugins.serializers.turtle import TurtleSerializer
 
-from kb.formats.identifiers import find_doi
 from kb.graph.elements import Elements, Node
 from kb.graph.export import shared_fields
 from kb.index import Index
 from kb.methods.catalog import methods
 from kb.model import author_name
+from kb.model.identifiers import find_doi
 
 BIBO = Namespace("http://purl.org/ontology/bibo/")
 CITO = Namespace("http://purl.org/spar/cito/")

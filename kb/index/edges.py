@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import cache
 
-from kb.formats.identifiers import find_arxiv, find_doi
 from kb.index.mentions import mentions
-from kb.library.links import links_in
+from kb.markup.links import links_in
 from kb.methods.catalog import Citation, Method, methods
 from kb.model import Edge, Item, author_name, key, method_key, plain_words, tag_name
+from kb.model.identifiers import find_arxiv, find_doi
 
 
 def edges_of(item: Item, imported: set[str]) -> Iterator[Edge]:

@@ -3,16 +3,16 @@
 import re
 from sqlite3 import Connection
 
-from kb.cloze import blanked, numbers
 from kb.errors import FileError, Problem
 from kb.index.edges import edges_of, method_edges
 from kb.index.links import add_links, forget_links, settle_links
 from kb.library.document import Document
 from kb.library.folder import Library
 from kb.library.holdings import claim
+from kb.markup.cloze import blanked, numbers
+from kb.markup.sections import Sections, imported_names, split_card
 from kb.methods.catalog import methods
 from kb.model import Item, key, method_key
-from kb.snippets.sections import Sections, imported_names, split_card
 
 CODE_HEADING = re.compile(r"^[ #*_]*code[ #*_:]*$", re.IGNORECASE | re.MULTILINE)
 SECTION_HEADING = re.compile(r"#+\s*(question|answer|code|notes)\s*:?\s*$", re.IGNORECASE)

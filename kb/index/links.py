@@ -6,7 +6,7 @@ Which item has a name depends on the other files, so a link is settled again whe
 from collections.abc import Iterable
 from sqlite3 import Connection
 
-from kb.library.links import link_name
+from kb.markup.links import link_name
 from kb.model import Item, key
 
 SETTLE = """

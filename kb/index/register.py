@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from kb.errors import Problem
 from kb.library.history import from_line
 from kb.library.holdings import Holdings
-from kb.library.links import link_name
+from kb.markup.links import link_name
 from kb.model import Event, Item
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class IndexRegister:
         return self.index.column("SELECT key FROM names WHERE name = ?", [_text(link_name(name))])
 
     def namesakes(self, item: Item) -> Iterator[str]:
-        from kb.library.merge.identity import clues
+        from kb.model.identity import clues
 
         if item.is_card not in self._clues:
             found = self._clues.setdefault(item.is_card, defaultdict(list))

@@ -1,9 +1,9 @@
 """Adding a card by hand."""
 
-from kb.cloze import blanked, numbers
 from kb.errors import KbError, did_you_mean
 from kb.library.holdings import Holdings
 from kb.library.ids import check_id, free_id, slug
+from kb.markup.cloze import blanked, numbers
 from kb.model import Item, key
 
 

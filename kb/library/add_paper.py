@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from kb.errors import KbError, UsageError
 from kb.formats import limits
-from kb.formats.identifiers import ARXIV_ID, URL, find_arxiv, find_doi
 from kb.library.holdings import Holdings
 from kb.library.merge.fields import NOTHING, merge_fields
 from kb.library.merge.shelf import Shelf
 from kb.model import Item
+from kb.model.identifiers import ARXIV_ID, URL, find_arxiv, find_doi
 
 
 class Added(NamedTuple):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from kb.library.files import read_text, write_atomic
 from kb.library.folder import ITEM_FOLDERS, Library
-from kb.library.header import Header
 from kb.library.settings import read_settings
 from kb.library.starter import STARTER, add_starter
+from kb.markup.header import Header
 
 
 class Created(NamedTuple):

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from kb.errors import FileError, Problem, did_you_mean
-from kb.formats.authors import split_authors
 from kb.formats.conflicts import refuse_conflict
-from kb.library.header import Header
+from kb.markup.header import Header
 from kb.model import CITATION, Item, key
+from kb.model.authors import split_authors
 
 OPENING = re.compile(r"\s*---[ \t]*\n")
 CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)

@@ -13,7 +13,7 @@ from kb.errors import Problem
 from kb.library.folder import Library
 from kb.library.history import append, new_event
 from kb.library.lineage import Lineage
-from kb.library.links import targets
+from kb.markup.links import targets
 from kb.methods.catalog import methods
 from kb.model import Event, Item, key
 

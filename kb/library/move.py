@@ -8,8 +8,8 @@ from kb.errors import KbError, did_you_mean
 from kb.library.files import sync_folder, write_atomic
 from kb.library.holdings import Holdings, file_key
 from kb.library.ids import check_id
-from kb.library.links import following
 from kb.library.merge.records import write_record
+from kb.markup.links import following
 from kb.model import key
 
 

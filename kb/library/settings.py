@@ -32,7 +32,7 @@ RANGES = {
 
 def read_settings(root: Path) -> Settings:
     """The settings of the library at `root`; a FileError if this kb must not touch it."""
-    from kb.library.header import Header  # YAML is slow to import
+    from kb.markup.header import Header  # YAML is slow to import
 
     header = Header(read_text(root / "kb.yaml"), root / "kb.yaml")
     version = header.text("format") or str(FORMAT)

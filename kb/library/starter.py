@@ -9,10 +9,10 @@ from kb.library.folder import Library
 from kb.library.history import history_files, read_events
 from kb.library.holdings import file_key
 from kb.library.lineage import Lineage, holder
-from kb.library.links import following
-from kb.library.merge.identity import Finder
-from kb.library.merge.titles import titles_agree
+from kb.markup.links import following
 from kb.model import Item, key
+from kb.model.identity import Finder
+from kb.model.titles import titles_agree
 
 # A wheel puts the starter beside the package; in an editable install it is the checkout itself.
 _ABOVE = Path(__file__).parents[2]

@@ -8,9 +8,9 @@ from kb.formats.contents import Origin
 from kb.index import Index
 from kb.index.reviews import Reviews
 from kb.library.imported_history import first_holder, origin_name
+from kb.markup.sections import split_card
 from kb.query.search import Found
 from kb.schedule import is_suspended, standing, study_day
-from kb.snippets.sections import split_card
 
 ANKI_DAY_STARTS_AT = 4
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from kb.cloze import blanked
 from kb.index import Index
+from kb.markup.cloze import blanked
+from kb.markup.sections import split_card
 from kb.query.search import Found
-from kb.snippets.sections import split_card
 
 
 class Faces(NamedTuple):

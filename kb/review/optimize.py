@@ -13,8 +13,8 @@ from kb.index import Index
 from kb.index.reviews import Reviews
 from kb.library.files import read_text, write_atomic
 from kb.library.folder import Library
-from kb.library.header import Header
 from kb.library.settings import read_settings
+from kb.markup.header import Header
 from kb.model import GRADES, Event
 from kb.schedule import Scheduler
 

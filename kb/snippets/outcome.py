@@ -9,8 +9,8 @@ import signal
 from typing import Any
 
 from kb.errors import Problem, missing_extra
+from kb.markup.sections import Snippet
 from kb.methods.lazy import EXTRAS
-from kb.snippets.sections import Snippet
 
 
 def read_report(report: str, snippet: Snippet, timeout: float) -> tuple[Problem | None, int]:

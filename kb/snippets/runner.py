@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import IO, Self
 
 from kb.errors import KbError, Problem
+from kb.markup.sections import Snippet
 from kb.snippets.outcome import read_report
 from kb.snippets.plotting import numbered
-from kb.snippets.sections import Snippet
 
 OUTPUT_LIMIT = 1_000_000  # characters
 CUT_NOTICE = f"\n[The output passed {OUTPUT_LIMIT:,} characters, and the rest is not shown.]\n"

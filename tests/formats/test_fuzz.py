@@ -7,10 +7,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from kb import cloze
 from kb.errors import FileError, UsageError
 from kb.formats.log.reading import read_log
 from kb.formats.log.works import recognises
+from kb.markup import cloze
 
 FUZZ = settings(
     derandomize=True,

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kb import KbError
-from kb.cloze import blanked, numbers
+from kb.markup.cloze import blanked, numbers
 
 
 @pytest.mark.parametrize(

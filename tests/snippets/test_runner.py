@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from kb.errors import KbError, Problem
+from kb.markup.sections import Snippet
 from kb.snippets.runner import CUT_NOTICE, OUTPUT_LIMIT, Run
-from kb.snippets.sections import Snippet
 
 CARD = "cards/é.md"
 PLOT = "from kb.snippets import plot\nplot({'up $^$': ([0, 1], [0, 1])})\n"

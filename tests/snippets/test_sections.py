@@ -1,7 +1,7 @@
 import pytest
 
+from kb.markup.sections import Sections, Snippet, imported_names, split_card, worked_example
 from kb.methods.catalog import methods
-from kb.snippets.sections import Sections, Snippet, imported_names, split_card, worked_example
 
 
 def test_headings_in_any_case_and_level():

@@ -14,7 +14,6 @@ from anki.errors import BackendError
 from anki.notes import Note
 from anki.sound import SoundOrVideoTag
 
-from kb.cloze import numbers
 from kb.errors import FileError, Problem
 from kb.formats import limits
 from kb.formats.anki.scratch import scratch_collection
@@ -22,6 +21,7 @@ from kb.formats.anki_fields.from_html import to_markdown
 from kb.formats.anki_fields.guids import from_guid, note_id
 from kb.formats.anki_fields.media import Media
 from kb.formats.contents import Contents, DeckCard, Review
+from kb.markup.cloze import numbers
 from kb.model import GRADES, Item
 
 # Types 4 and 5 are manual and rescheduled; type 3 with no factor is cramming that moved nothing.

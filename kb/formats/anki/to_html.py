@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
-from kb.cloze import DEEPEST, MATH_EDGE, deletions
+from kb.markup.cloze import DEEPEST, MATH_EDGE, deletions
 
 FORMULA = re.compile(MATH_EDGE)
 SOUND = re.compile(r'<a href="([^"]+\.(?:mp3|ogg|wav|m4a|flac|opus|mp4|webm))">.*?</a>')

@@ -16,8 +16,8 @@ from kb.formats.bibliography.capitals import worth_keeping
 from kb.formats.bibliography.latex import MATH, to_text
 from kb.formats.bibliography.names import Name
 from kb.formats.contents import Contents
-from kb.formats.identifiers import URL
 from kb.model import Entry, Item
+from kb.model.identifiers import URL
 
 # For each of an item's fields, BibTeX's and BibLaTeX's names. The first that is there counts.
 FIELDS = {

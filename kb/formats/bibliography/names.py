@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kb.formats.authors import SUFFIX, is_initials
+from kb.model.authors import SUFFIX, is_initials
 
 
 class Name(NamedTuple):

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from kb.errors import KbError, Problem
 from kb.formats import limits
-from kb.formats.identifiers import find_arxiv, find_doi
 from kb.model import Item, tag_name
+from kb.model.identifiers import find_arxiv, find_doi
 
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 ABSTRACT = re.compile(r"^[-*+] Abstract: (.*(?:\n +[^-*+\s].*)*)", re.MULTILINE)

@@ -4,12 +4,12 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from kb.cloze import numbers
 from kb.errors import FileError, KbError, Problem
 from kb.formats.anki_fields.guids import from_guid, note_id
 from kb.formats.anki_fields.media import Media
 from kb.formats.contents import Contents, DeckCard
 from kb.formats.decks.rows import likely_delimiter, rows
+from kb.markup.cloze import numbers
 from kb.model import Item
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "pipe": "|", "colon": ":"}

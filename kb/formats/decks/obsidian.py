@@ -6,11 +6,11 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
 
-from kb.cloze import numbers
 from kb.errors import Problem
 from kb.formats import limits
 from kb.formats.contents import Contents, DeckCard
 from kb.formats.decks.markup import Line, deletion, is_prose, masked, split
+from kb.markup.cloze import numbers
 from kb.model import Item
 
 DECK = re.compile(r"(?i)(?<!\S)#flashcards?(?:/([\w/-]+))?(?![\w-])")

@@ -4,12 +4,12 @@ import re
 from itertools import islice
 from pathlib import PurePath
 
-from kb.cloze import numbers
 from kb.errors import FileError, Problem
 from kb.formats import review_csv
 from kb.formats.contents import Contents, DeckCard
 from kb.formats.decks import anki_text
 from kb.formats.decks.rows import likely_delimiter, rows
+from kb.markup.cloze import numbers
 from kb.model import Item
 
 NAMES = {

@@ -2,10 +2,10 @@
 
 import re
 
-from kb.formats.authors import split_authors
 from kb.formats.documents.front_matter import Fields
-from kb.formats.identifiers import URL, find_arxiv, find_doi
 from kb.model import Item, plain_words, tag_name
+from kb.model.authors import split_authors
+from kb.model.identifiers import URL, find_arxiv, find_doi
 
 SPELLINGS = {
     spelling: field

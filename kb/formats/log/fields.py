@@ -7,13 +7,13 @@ from itertools import pairwise
 from typing import Any
 
 from kb.formats import limits
-from kb.formats.authors import split_authors
-from kb.formats.identifiers import find_arxiv, find_doi
 from kb.formats.log.dates import YEAR, read_date
 from kb.formats.log.inline import Line, read_line
 from kb.formats.log.names import is_label
 from kb.formats.log.outline import Definition, Node
 from kb.model import Item, tag_name
+from kb.model.authors import split_authors
+from kb.model.identifiers import find_arxiv, find_doi
 
 # `Exact title: …` sets a field to the letter. An export uses it where no plainer line would do.
 EXACT = [name for name in Item._fields if name not in ("id", "body", "idea", "groups", "drill")]

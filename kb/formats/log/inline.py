@@ -9,8 +9,8 @@ from markdown_it.common.utils import normalizeReference
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from kb.formats.identifiers import URL
 from kb.formats.log.outline import Definition
+from kb.model.identifiers import URL
 
 STYLE_TAG = re.compile(r"(?i)</?(?:b|i|u|em|strong|mark|small|ins|span|font|a)(?:\s[^>]*)?>|<!--")
 BREAK = re.compile(r"(?i)</?br ?/?>")

@@ -2,9 +2,9 @@
 
 import re
 
-from kb.formats.authors import OTHERS, split_authors
 from kb.formats.log.dates import YEAR
 from kb.formats.log.inline import Line, Span
+from kb.model.authors import OTHERS, split_authors
 
 LABEL = r"(?:pdf|doi|arxiv|url|link|html|code|github|paper|slides|video|here|source)"
 LABELS = re.compile(

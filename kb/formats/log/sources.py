@@ -2,7 +2,6 @@
 
 import re
 
-from kb.formats.authors import OTHERS, split_authors
 from kb.formats.log.cards import DATE
 from kb.formats.log.dates import YEAR, read_date
 from kb.formats.log.fields import HASHTAG, with_identifiers, with_tags
@@ -12,6 +11,7 @@ from kb.formats.log.notes import note
 from kb.formats.log.outline import Node
 from kb.formats.log.titles import cut, read_marks, source_title_end
 from kb.model import Item
+from kb.model.authors import OTHERS, split_authors
 
 # Roe, J. & Doe, A. (1999). The title. The journal.
 CITATION = re.compile(

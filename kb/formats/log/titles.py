@@ -2,11 +2,11 @@
 
 import re
 
-from kb.formats.identifiers import ARXIV, DOI
 from kb.formats.log.fields import HASHTAG, with_tags
 from kb.formats.log.inline import Line, Span
 from kb.formats.log.names import LABEL, QUOTED, is_label, without_tail
 from kb.model import Item
+from kb.model.identifiers import ARXIV, DOI
 
 TICK = re.compile(r"\[([ xX])\]\s+")
 STATUS = re.compile(r"\s*[(\[](done|review)(?:ed)?[)\]]", re.IGNORECASE)

@@ -5,9 +5,9 @@ import uuid
 from kb.errors import KbError
 from kb.library.files import read_text, write_atomic
 from kb.library.folder import Library
-from kb.library.header import Header
 from kb.library.settings import read_settings
 from kb.library.starter import STARTER
+from kb.markup.header import Header
 
 
 def check_not_starter(library: Library) -> None:

@@ -11,12 +11,12 @@ from typing import Any
 from urllib.parse import quote
 
 from kb.errors import UsageError
-from kb.formats.identifiers import find_doi
 from kb.graph.elements import Elements, Node
 from kb.graph.export import web_address
 from kb.graph.recall import recall_by_key
 from kb.index import Index
 from kb.methods.catalog import methods
+from kb.model.identifiers import find_doi
 from kb.query.values import READING_STATES
 
 MOST_NODES = 25_000

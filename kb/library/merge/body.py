@@ -6,8 +6,8 @@ from markdown_it import MarkdownIt
 
 from kb.errors import KbError
 from kb.library.merge.notes import merge_notes
+from kb.markup.sections import section_name
 from kb.model import Item
-from kb.snippets.sections import section_name
 
 BLOCKS = MarkdownIt("commonmark", {"html": False}).disable("inline")
 NOTES = "## Notes\n"

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from kb.cloze import blanked, numbers
 from kb.errors import KbError, Problem
 from kb.formats.contents import DeckCard
 from kb.library.files import LARGEST_ITEM
@@ -17,8 +16,9 @@ from kb.library.merge.records import Known, Record
 from kb.library.merge.report import Change, Report
 from kb.library.merge.shelf import Shelf
 from kb.library.merge.sides import deck_body, merge_sides
+from kb.markup.cloze import blanked, numbers
+from kb.markup.sections import split_card
 from kb.model import Item, key
-from kb.snippets.sections import split_card
 
 
 class DeckMerge:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from kb.cloze import OPENING, blanked, deletions
 from kb.library.merge.likeness import reworded, words
+from kb.markup.cloze import OPENING, blanked, deletions
 
 
 class Gap(NamedTuple):

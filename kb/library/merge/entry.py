@@ -8,8 +8,8 @@ from kb.library.merge.fields import NOTHING, SETS, VALUES, completed, merge_fiel
 from kb.library.merge.records import Known
 from kb.library.merge.renumber import is_renumbered
 from kb.library.merge.shelf import Shelf
-from kb.library.merge.titles import titles_agree
 from kb.model import Item, key
+from kb.model.titles import titles_agree
 
 
 class Merged(NamedTuple):

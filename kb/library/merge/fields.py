@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from kb.library.merge.identity import disagreements, identity
-from kb.library.merge.titles import titles_agree
 from kb.model import CITATION, Item, key, tag_name
+from kb.model.identity import disagreements, identity
+from kb.model.titles import titles_agree
 
 VALUES: tuple[str, ...] = (
     "type",

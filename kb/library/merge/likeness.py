@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 
-from kb.cloze import OPENING, blanked, deletions, numbers
+from kb.markup.cloze import OPENING, blanked, deletions, numbers
 
 FILLERS = frozenset(
     "the an of in on to for is are was were be do does did s what which how name define "

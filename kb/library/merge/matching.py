@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from kb.library.merge.identity import Finder, disagreements, identity
 from kb.library.merge.records import Known
 from kb.library.merge.retitles import pair
 from kb.library.merge.shelf import Shelf
-from kb.library.merge.titles import title_key, titles_agree
 from kb.model import Item, key
+from kb.model.identity import Finder, disagreements, identity
+from kb.model.titles import title_key, titles_agree
 
 
 def match(entries: list[Item], record: list[Known], shelf: Shelf) -> "Matching":

@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterator
 from pathlib import Path, PurePosixPath
 
 from kb.library.ids import free_id, slug
-from kb.library.merge.identity import clues
 from kb.library.merge.matching import agreeing
 from kb.library.merge.records import DOCUMENTS, Record
 from kb.library.merge.shelf import Shelf
 from kb.model import Item, key
+from kb.model.identity import clues
 
 
 def place_of(shelf: Shelf, path: Path) -> str:

@@ -1,9 +1,9 @@
 """Cards that take another number, and links to a number that has changed hands."""
 
 from kb.library.ids import free_id
-from kb.library.links import relinked
 from kb.library.merge.records import Known, Record
 from kb.library.merge.shelf import Shelf
+from kb.markup.links import relinked
 from kb.model import Item, key
 
 

@@ -1,8 +1,8 @@
 """Entries of one file that are about the same thing."""
 
-from kb.library.merge.identity import Finder, identity
-from kb.library.merge.titles import title_key
 from kb.model import Entry, Item
+from kb.model.identity import Finder, identity
+from kb.model.titles import title_key
 
 
 def fold(entries: list[Entry]) -> list[Entry]:

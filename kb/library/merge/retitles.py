@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from kb.library.merge.identity import CROWD, disagreements, identity
-from kb.library.merge.titles import in_series, spelled_alike, stems, title_key, titles_agree
 from kb.model import Item
+from kb.model.identity import CROWD, disagreements, identity
+from kb.model.titles import in_series, spelled_alike, stems, title_key, titles_agree
 
 LONG_NOTES = 12  # words: too many to stand under two entries by chance
 

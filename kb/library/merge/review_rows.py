@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from kb.cloze import numbers
 from kb.errors import KbError, Problem
 from kb.formats.contents import ReviewRow
 from kb.library.imported_history import ImportedHistory
 from kb.library.merge.report import Report
 from kb.library.merge.shelf import Shelf
+from kb.markup.cloze import numbers
+from kb.markup.sections import split_card
 from kb.model import split_cloze
-from kb.snippets.sections import split_card
 
 
 def merge_reviews(shelf: Shelf, report: Report, path: Path, rows: Iterable[ReviewRow]) -> None:

@@ -7,16 +7,16 @@ from contextlib import suppress
 from functools import cache, cached_property, partial
 
 from kb.errors import KbError
-from kb.formats.authors import surname
 from kb.library.files import read_text, write_atomic
 from kb.library.holdings import Holdings
 from kb.library.ids import free_id, slug
-from kb.library.merge.identity import Finder
 from kb.library.merge.record_index import Names, RecordIndex
 from kb.library.merge.records import DOCUMENTS, Record, write_record
-from kb.library.merge.titles import SMALL_WORDS
 from kb.library.move import move
 from kb.model import Item, key, plain_words
+from kb.model.authors import surname
+from kb.model.identity import Finder
+from kb.model.titles import SMALL_WORDS
 
 BATCH = 500  # new items that go to disk together
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from kb.library.add import card_body
-from kb.snippets.sections import Sections, split_card
+from kb.markup.sections import Sections, split_card
 
 # One line that starts with a letter is a paragraph, and with this many it is no `Answer` label.
 PLAIN = re.compile(r"(?=(?:[^a-z\n]*[a-z]){8})[A-Za-z].*")

@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
-from kb.formats.authors import surname
-from kb.formats.identifiers import find_arxiv, find_doi, url_key
-from kb.library.merge.titles import title_key, titles_agree
 from kb.model import Item, key
+from kb.model.authors import surname
+from kb.model.identifiers import find_arxiv, find_doi, url_key
+from kb.model.titles import title_key, titles_agree
 
 T = TypeVar("T")
 CROWD = 50  # how many namesakes are looked at, so that a thousand "Editorial"s stay quick

@@ -9,8 +9,8 @@ from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from kb.cloze import numbers
 from kb.errors import KbError
+from kb.markup.cloze import numbers
 from kb.methods.catalog import Method, methods
 
 if TYPE_CHECKING:
