@@ -1,0 +1,99 @@
+"""Asking the graph, here or in Neo4j."""
+
+from typing import TYPE_CHECKING
+
+from kb.api.handle import Handle, Id, clock
+from kb.query.search import Found
+
+if TYPE_CHECKING:
+    import networkx
+    import rdflib
+
+    from kb.graph.elements import Elements
+    from kb.graph.gaps import Gap
+    from kb.graph.neo4j.reading import Rows
+    from kb.graph.neo4j.server import Server
+    from kb.graph.neo4j.sync import Synced
+    from kb.graph.path import Hop
+    from kb.graph.plan import Lesson
+    from kb.graph.related import Related
+    from kb.graph.topics import Topic
+
+
+class Graph(Handle):
+    def elements(self, *expression: str) -> "Elements":
+        """The whole graph, or the matching items with their tags, authors and methods."""
+        from kb.graph.elements import elements, part
+
+        if expression:
+            items = self.query(*expression)  # which refreshes the index
+            return part(elements(self.index), items)
+        self.index.refresh()
+        return elements(self.index)
+
+    def graph(self, *expression: str) -> "networkx.MultiDiGraph":
+        """The same elements in NetworkX."""
+        from kb.graph.network import to_networkx
+
+        return to_networkx(self.elements(*expression))
+
+    def rdf(self, *expression: str) -> "rdflib.Graph":
+        """The same elements as triples."""
+        from kb.graph.rdf import to_rdf
+
+        return to_rdf(self.index, self.elements(*expression))
+
+    def sparql(self, query: str) -> "rdflib.query.Result":
+        """Ask the triples. Unlike rdflib's own `query`, this never reaches the network."""
+        from kb.graph.sparql import run_sparql
+
+        return run_sparql(self.rdf(), query)
+
+    def neo4j_sync(self, server: "Server | None" = None, *, history: bool = False) -> "Synced":
+        """Bring the server's copy up to date. By default, the server that NEO4J_URI names."""
+        from kb.graph.neo4j.sync import sync
+
+        return sync(self.index, server, history=history)
+
+    def neo4j_query(self, *expression: str, server: "Server | None" = None) -> list[Found]:
+        """The same items as `query`, found by the server."""
+        from kb.graph.neo4j.search import search as search_server
+
+        return search_server(self.index, expression, clock(), server)
+
+    def cypher(self, query: str, server: "Server | None" = None) -> "Rows":
+        """The rows of a read-only Cypher query."""
+        from kb.graph.neo4j.reading import run_cypher
+
+        return run_cypher(self.library, query, server)
+
+    def related(self, item_id: Id, limit: int = 10) -> "list[Related]":
+        """The nearest sources and cards by personalised PageRank, each with the reason."""
+        from kb.graph.related import related
+
+        return related(self.index, self._linked(item_id), limit)
+
+    def path(self, start_id: Id, end_id: Id) -> "list[Hop]":
+        """How two items connect; empty if they do not."""
+        from kb.graph.path import path
+
+        return path(self.index, self._linked(start_id), self.get(end_id))
+
+    def plan(self, item_id: Id) -> "list[Lesson]":
+        """What to learn, prerequisites first, for a card or for the cards of a source."""
+        from kb.graph.plan import plan
+
+        return plan(self.index, self._linked(item_id), self.today())
+
+    def topics(self) -> "list[Topic]":
+        """The graph's communities, largest first."""
+        from kb.graph.topics import topics
+
+        self.index.refresh()
+        return topics(self.index)
+
+    def gaps(self, *expression: str) -> "list[Gap]":
+        """What is unfinished among the items that match."""
+        from kb.graph.gaps import gaps
+
+        return gaps(self.index, self.query(*expression))
