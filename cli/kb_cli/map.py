@@ -25,7 +25,7 @@ def view(
     """
     from kb.graph.export_file import write_export
     from kb.graph.view.page import page
-    from kb_cli.markdown_html import to_html
+    from kb_cli.render.markdown_html import to_html
 
     base = open_library()
     with working("Drawing"):

@@ -9,7 +9,7 @@ from kb.graph import neighbours
 from kb.methods.catalog import methods
 from kb.model import CITATION, Item
 from kb.query.search import Found
-from kb_cli.markdown import render, render_code
+from kb_cli.render import render, render_code
 from kb_cli.table import print_table
 from kb_cli.terminal import ACCENT, counted, printable
 

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.errors import KbError, Problem
-from kb.markup.sections import Snippet, worked_example
+from kb.markup.sections import Snippet
 from kb.methods.catalog import Method
+from kb.snippets.examples import worked_example
 from kb.snippets.runner import Run
 from kb_cli.terminal import accent, coloured, console, printable, remark, say, width
 from kb_cli.waiting import working
@@ -49,7 +50,7 @@ def _run(
 ) -> Problem | None:
     colour = coloured(sys.stdout)
     with Run(snippet, cwd=folder, timeout=timeout, save=save, width=width(), colour=colour) as run:
-        from kb_cli.markdown import render_code  # while the child starts
+        from kb_cli.render import render_code  # while the child starts
 
         print(accent(title), end="\n\n")
         console().print(render_code(snippet.code, snippet.line))

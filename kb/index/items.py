@@ -10,9 +10,10 @@ from kb.library.document import Document
 from kb.library.folder import Library
 from kb.library.holdings import claim
 from kb.markup.cloze import blanked, numbers
-from kb.markup.sections import Sections, imported_names, split_card
+from kb.markup.sections import Sections, split_card
 from kb.methods.catalog import methods
 from kb.model import Item, key, method_key
+from kb.snippets.imports import imported_names
 
 CODE_HEADING = re.compile(r"^[ #*_]*code[ #*_:]*$", re.IGNORECASE | re.MULTILINE)
 SECTION_HEADING = re.compile(r"#+\s*(question|answer|code|notes)\s*:?\s*$", re.IGNORECASE)

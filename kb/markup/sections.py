@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import ast
-import builtins
-import warnings
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from kb.errors import KbError
 from kb.markup.cloze import numbers
-from kb.methods.catalog import Method, methods
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Sequence
 
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
@@ -78,52 +73,29 @@ def split_card(body: str, path: str = "", first_line: int = 1) -> Sections:
     )
 
 
-def worked_example(method: Method) -> Snippet:
-    """The Python fence in a method's docstring, read without importing the method."""
-    module = ast.parse(method.path.read_text(encoding="utf-8"))
-    docstring = ast.get_docstring(module, clean=False) or ""
-    fences = [token for token in _parser().parse(docstring) if _is_python(token)]
-    path = f"{method.package.replace('.', '/')}/{method.path.name}"
-    snippet = _join(fences, path, module.body[0].lineno) if fences else None
-    if snippet is None:
-        raise KbError(f"{path}: the docstring has no worked example in a Python fence.")
-    return snippet
+def card_body(question: str, answer: str) -> str:
+    return f"## Question\n\n{question}\n\n## Answer\n\n{answer}\n".replace("\n\n\n", "\n")
 
 
-def imported_names(code: str) -> set[str]:
-    """The dotted names that the code takes from `kb.methods`, however it imports them."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # they are for when the code runs
-            nodes = list(ast.walk(ast.parse(code)))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return set()
-    imports = [pair for node in nodes for pair in _imports(node)]
-    bound = dict(imports)
-    starred = [full.removesuffix("*") for name, full in imports if name == "*"]
-    own = {
-        *dir(builtins),
-        *(n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store),
-    }
-    found = {full for _, full in imports}
-    for node in nodes:
-        first, *rest = _dotted(node)
-        if first in bound:
-            found.add(".".join([bound[first], *rest]))
-        elif first and first not in own:
-            found.update(package + first for package in starred)
-    # The shape is kb.methods.family.name: anything shorter is only a package.
-    paths = [name.split(".") for name in found if name.startswith("kb.methods.")]
-    return {_public(parts) for parts in paths if len(parts) > 3 and parts[-1] != "*"}
+def around_notes(body: str) -> tuple[str, str, str] | None:
+    """The text up to the end of the Notes heading, its section, and what follows."""
+    headings = [
+        (name, *token.map)
+        for token, inline in pairwise(_parser().parse(body.replace("\r", " ")))
+        if token.type == "heading_open" and not token.level and token.map
+        if (name := section_name(inline))
+    ]
+    start = next((below for name, _, below in headings if name == "notes"), None)
+    if start is None:
+        return None
+    lines = [f"{line}\n" for line in body.removesuffix("\n").split("\n")]
+    end = next((top for _, top, _ in headings if top >= start), len(lines))
+    return "".join(lines[:start]), "".join(lines[start:end]), "".join(lines[end:])
 
 
-def _public(parts: list[str]) -> str:
-    """The name under which a family exports this, even if it was taken from the method's module."""
-    package = ".".join(parts[:3])
-    for method in methods().values():
-        if (package, parts[3]) == (method.package, method.path.stem):
-            for name in set(parts[4:5]) & set(method.exports):
-                return f"{package}.{name}"
-    return f"{package}.{parts[3]}"
+def python_in(markdown: str, path: str, first_line: int) -> Snippet | None:
+    """All the Python fences of a text, as one snippet."""
+    return _join(list(filter(_is_python, _parser().parse(markdown))), path, first_line)
 
 
 @cache
@@ -158,23 +130,3 @@ def _join(fences: Sequence[Token], path: str, first_line: int) -> Snippet | None
     for start, content in placed:
         code += "\n" * (start - top - code.count("\n")) + content
     return Snippet(code, path, first_line + top)
-
-
-def _imports(node: ast.AST) -> Iterator[tuple[str, str]]:
-    """Each name that an import statement binds, with the dotted name it stands for."""
-    if isinstance(node, ast.Import):
-        for alias in node.names:
-            top = alias.name.partition(".")[0]
-            yield (alias.asname, alias.name) if alias.asname else (top, top)
-    elif isinstance(node, ast.ImportFrom) and not node.level:
-        for alias in node.names:
-            yield alias.asname or alias.name, f"{node.module}.{alias.name}"
-
-
-def _dotted(node: ast.AST) -> list[str]:
-    """`a.b.c` as its parts; the first is empty for any other expression."""
-    parts = []
-    while isinstance(node, ast.Attribute):
-        parts.append(node.attr)
-        node = node.value
-    return [node.id if isinstance(node, ast.Name) else "", *reversed(parts)]

@@ -4,8 +4,8 @@ from importlib import import_module
 
 import pytest
 
-from kb.markup.sections import worked_example
 from kb.methods.catalog import methods
+from kb.snippets.examples import worked_example
 
 each_method = pytest.mark.parametrize("method", methods().values(), ids=methods())
 

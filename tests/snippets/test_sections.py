@@ -1,7 +1,9 @@
 import pytest
 
-from kb.markup.sections import Sections, Snippet, imported_names, split_card, worked_example
+from kb.markup.sections import Sections, Snippet, split_card
 from kb.methods.catalog import methods
+from kb.snippets.examples import worked_example
+from kb.snippets.imports import imported_names
 
 
 def test_headings_in_any_case_and_level():

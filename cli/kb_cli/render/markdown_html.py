@@ -8,8 +8,8 @@ from markdown_it.token import Token
 from kb.graph.export import web_address
 from kb.markup.links import links_in
 from kb.model import key
-from kb_cli.latex import to_unicode
-from kb_cli.markdown_syntax import parser
+from kb_cli.render.latex import to_unicode
+from kb_cli.render.markdown_syntax import parser
 
 
 def to_html(markdown: str) -> str:

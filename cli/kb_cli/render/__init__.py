@@ -22,13 +22,13 @@ class Lines(NamedTuple):
 
 def render(text: str) -> RenderableType:
     """Markdown with formulas. Whatever is not plainly markup shows as it was typed."""
-    from kb_cli.markdown_blocks import document
+    from kb_cli.render.blocks import document
 
     return Lines(lambda console, width: document(printable(text), console, width))
 
 
 def render_code(code: str, first_line: int = 1) -> RenderableType:
     """Python, numbered as in its file."""
-    from kb_cli.code_listing import listing
+    from kb_cli.render.code_listing import listing
 
     return Lines(lambda console, width: listing(code, "python", console, width, first_line))

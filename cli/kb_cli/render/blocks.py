@@ -10,8 +10,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from kb_cli.code_listing import listing
-from kb_cli.markdown_syntax import DEEPEST, parser
+from kb_cli.render.code_listing import listing
+from kb_cli.render.markdown_syntax import DEEPEST, parser
 from kb_cli.terminal import ACCENT, printable
 
 NARROWEST = 12  # deep lists stop indenting here
@@ -91,7 +91,7 @@ def _displayed(source: str, page: Page) -> Iterator[Text]:
 
 
 def _formula(source: str) -> str:
-    from kb_cli.latex import to_unicode
+    from kb_cli.render.latex import to_unicode
 
     return printable(to_unicode(source))
 

@@ -1,0 +1,46 @@
+"""The header between two lines of `---` at the top of a Markdown file."""
+
+import re
+from typing import NamedTuple
+
+from kb.errors import FileError
+
+OPENING = re.compile(r"\s*---[ \t]*\n")
+CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+KEY = r"(?:\w[^:\n]*:(?!:)|[\w-]+ *=)"  # YAML's or TOML's; `question::answer` is a card
+STARTS_WITH_KEY = re.compile(rf"(?:#.*\n|\s)*+{KEY}")
+# A card's marker, or a heading with text below it. A comment has a key below it.
+CONTENT = re.compile(rf"^[QAC]:|^#+ .*\n++(?!{KEY})[^\s#]", re.MULTILINE | re.IGNORECASE)
+
+
+class Parts(NamedTuple):
+    """A file's header, without its dashes, and the text below. Lines count from 1."""
+
+    header: str
+    body: str
+    header_line: int = 1
+    body_line: int = 1
+
+
+def split_front_matter(text: str, path: str = "", *, strict: bool = False) -> Parts:
+    """Divide a text whose lines end in `\\n`.
+
+    In a library's own files (`strict`), dashes at the top always open a header, and one that never
+    ends is an error. Elsewhere they may be a rule, so only a block of keys is a header.
+    """
+    if not (opening := OPENING.match(text)):
+        return Parts("", text)
+    line = opening[0].count("\n")
+    if closing := CLOSING.search(text, opening.end()):
+        header = text[opening.end() : closing.start()]
+        if strict or (STARTS_WITH_KEY.match(header) and not CONTENT.search(header)):
+            body_line = text.count("\n", 0, closing.end()) + 1
+            return Parts(header, text[closing.end() :], line + 1, body_line)
+    elif strict:
+        raise FileError(path, line, "the header never ends. Close it with ---.")
+    return Parts("", text)
+
+
+def join_front_matter(header: str, body: str) -> str:
+    """The text that a strict split takes apart into these two."""
+    return f"---\n{header}---\n{body}" if header or OPENING.match(body) else body

@@ -1,0 +1,64 @@
+"""Which of kb's methods a snippet uses, read without running it."""
+
+import ast
+import builtins
+import warnings
+from collections.abc import Iterator
+
+from kb.methods.catalog import methods
+
+
+def imported_names(code: str) -> set[str]:
+    """The dotted names that the code takes from `kb.methods`, however it imports them."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # they are for when the code runs
+            nodes = list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return set()
+    imports = [pair for node in nodes for pair in _imports(node)]
+    bound = dict(imports)
+    starred = [full.removesuffix("*") for name, full in imports if name == "*"]
+    own = {
+        *dir(builtins),
+        *(n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store),
+    }
+    found = {full for _, full in imports}
+    for node in nodes:
+        first, *rest = _dotted(node)
+        if first in bound:
+            found.add(".".join([bound[first], *rest]))
+        elif first and first not in own:
+            found.update(package + first for package in starred)
+    # The shape is kb.methods.family.name: anything shorter is only a package.
+    paths = [name.split(".") for name in found if name.startswith("kb.methods.")]
+    return {_public(parts) for parts in paths if len(parts) > 3 and parts[-1] != "*"}
+
+
+def _public(parts: list[str]) -> str:
+    """The name under which a family exports this, even if it was taken from the method's module."""
+    package = ".".join(parts[:3])
+    for method in methods().values():
+        if (package, parts[3]) == (method.package, method.path.stem):
+            for name in set(parts[4:5]) & set(method.exports):
+                return f"{package}.{name}"
+    return f"{package}.{parts[3]}"
+
+
+def _imports(node: ast.AST) -> Iterator[tuple[str, str]]:
+    """Each name that an import statement binds, with the dotted name it stands for."""
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            top = alias.name.partition(".")[0]
+            yield (alias.asname, alias.name) if alias.asname else (top, top)
+    elif isinstance(node, ast.ImportFrom) and not node.level:
+        for alias in node.names:
+            yield alias.asname or alias.name, f"{node.module}.{alias.name}"
+
+
+def _dotted(node: ast.AST) -> list[str]:
+    """`a.b.c` as its parts; the first is empty for any other expression."""
+    parts = []
+    while isinstance(node, ast.Attribute):
+        parts.append(node.attr)
+        node = node.value
+    return [node.id if isinstance(node, ast.Name) else "", *reversed(parts)]
