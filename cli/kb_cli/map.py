@@ -25,12 +25,11 @@ def view(
     """
     from kb.graph.export_file import write_export
     from kb.graph.view.page import page
-    from kb_cli.render.markdown_html import to_html
 
     base = open_library()
     with working("Drawing"):
         graph = base.elements(*expression or ())
-        html = page(base.index, graph, base.today(), to_html)
+        html = page(base.index, graph, base.today())
     remark_on(base, expression)
     write_export(base.library, output, html)
     say(f"Wrote a map of {counted(len(graph.nodes), 'node')} to {output.absolute()}")

@@ -7,10 +7,11 @@ now. Every command loads these modules, so a method imports what it needs inside
 from kb.api.editing import Editing
 from kb.api.graph import Graph
 from kb.api.handle import clock
+from kb.api.markdown import formula_as_text, parse_markdown
 from kb.api.reviewing import Reviewing
 from kb.api.running import Running
 
-__all__ = ["KnowledgeBase", "clock"]
+__all__ = ["KnowledgeBase", "clock", "formula_as_text", "parse_markdown"]
 
 
 class KnowledgeBase(Editing, Graph, Reviewing, Running):

@@ -134,9 +134,9 @@ def _places_to_look(index: Index, card: Found) -> list[str]:
 
 
 def _paragraphs(markdown: str) -> Iterator[str]:
-    from markdown_it import MarkdownIt
+    from kb.markup.parser import parser
 
-    for token in MarkdownIt().disable("inline").parse(markdown):
+    for token in parser("inline", "table", "math_block").parse(markdown):
         if token.type == "inline":
             yield " ".join(token.content.split())
 

@@ -9,13 +9,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kb.markup.maths import code_and_formulas
+
 OPENING = r"\{\{[cC]([1-9][0-9]{0,2})::"
 MARK = rf"{OPENING}|\\.|[{{}}]|::"
-# A formula does not run past the next opening, or each unclosed one would scan the whole text.
-MATH_EDGE = (
-    r"(?s)\$\$.+?\$\$|\\\[(?:\\[^\[]|[^\\])+?\\\]|\\\((?:\\[^(]|[^\\])+?\\\)"
-    r"|(?<!\\)\$(?=\S)[^$]+?(?<=[^\s\\])\$(?!\d)"
-)
 DEEPEST = 10
 
 
@@ -78,7 +75,7 @@ def blanked(text: str, *hidden: int, in_math: bool = False, depth: int = 0) -> s
     """The text with these deletions blanked, and the others filled in."""
     if "{{" not in text or depth >= DEEPEST:
         return text
-    formulas = [match.span() for match in re.finditer(MATH_EDGE, text)]
+    formulas = [match.span() for match in code_and_formulas(text) if match.lastgroup]
     parts: list[str] = []
     at = 0
     for number, inside, hint, start, end in _outermost(text):
@@ -94,3 +91,15 @@ def blanked(text: str, *hidden: int, in_math: bool = False, depth: int = 0) -> s
         parts += text[at:start], shown
         at = end
     return "".join(parts) + text[at:]
+
+
+def filled_in(markdown: str) -> str:
+    """A text to be read whole: each deletion shows what it hides, but code stays as typed."""
+    if "{{" not in markdown:
+        return markdown
+    held = "\ufdd0"  # a noncharacter, which keeps a deletion from opening
+    letters = list(markdown)
+    for match in code_and_formulas(markdown):
+        if not match.lastgroup:
+            letters[match.start() : match.end()] = match[0].replace(":", held)
+    return blanked("".join(letters)).replace(held, ":")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +10,6 @@ from kb.markup.cloze import numbers
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
 HEADINGS = ("question", "answer", "code", "notes")
@@ -41,7 +39,7 @@ def split_card(body: str, path: str = "", first_line: int = 1) -> Sections:
     lines = body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     owners = ["preamble"] * len(lines)
     seen, fences = set(), []
-    tokens = _parser().parse(body)
+    tokens = _blocks(body)
     for index, token in enumerate(tokens):
         if token.level or not token.map:
             continue
@@ -80,8 +78,8 @@ def card_body(question: str, answer: str) -> str:
 def around_notes(body: str) -> tuple[str, str, str] | None:
     """The text up to the end of the Notes heading, its section, and what follows."""
     headings = [
-        (name, *token.map)
-        for token, inline in pairwise(_parser().parse(body.replace("\r", " ")))
+        (name, token.map[0], token.map[1])
+        for token, inline in pairwise(_blocks(body.replace("\r", " ")))
         if token.type == "heading_open" and not token.level and token.map
         if (name := section_name(inline))
     ]
@@ -95,15 +93,14 @@ def around_notes(body: str) -> tuple[str, str, str] | None:
 
 def python_in(markdown: str, path: str, first_line: int) -> Snippet | None:
     """All the Python fences of a text, as one snippet."""
-    return _join(list(filter(_is_python, _parser().parse(markdown))), path, first_line)
+    return _join(list(filter(_is_python, _blocks(markdown))), path, first_line)
 
 
-@cache
-def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
+def _blocks(markdown: str) -> list[Token]:
+    from kb.markup.parser import parser
 
-    # Without HTML blocks, a line such as `<details>` cannot swallow the heading below it.
-    return MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join"])
+    # Neither a table nor an unclosed formula may swallow the heading below it.
+    return parser("inline", "text_join", "table", "math_block").parse(markdown)
 
 
 def section_name(inline: Token) -> str:
@@ -112,8 +109,7 @@ def section_name(inline: Token) -> str:
 
 
 def _says_answer(line: str) -> bool:
-    """The word alone, also in the plural or with its letters swapped."""
-    return sorted(line.strip("#*_: \t").casefold()) in (sorted("answer"), sorted("answers"))
+    return line.strip("#*_: \t").casefold() in ("answer", "answers")
 
 
 def _is_python(token: Token) -> bool:

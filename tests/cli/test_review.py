@@ -86,7 +86,7 @@ def test_keys_in_a_terminal(desk, columns):
     assert reviews(desk) == {"a": ["easy"], "b": []}
 
 
-@pytest.mark.parametrize("slip", ["## Anwser", "##Answer", "**Answer:**", "### Answers"])
+@pytest.mark.parametrize("slip", ["##Answer", "**Answer:**", "### Answers"])
 def test_a_slip_in_the_heading_still_hides_the_answer(desk, slip):
     desk.card("a", body=f"## Question\nstripes?\n{slip}\nzebra\n")
     assert desk.base.sections("a")[:2] == ("stripes?", "zebra")

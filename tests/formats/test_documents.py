@@ -102,15 +102,16 @@ def test_both_versions_of_a_passage_stay():
     assert merge_text("a\nb\nmine\n", "a\nb\n", "a\n") == ("a\nmine\n", False)
 
 
-def test_a_damaged_notebook_gives_its_cells(desk):
+def test_a_notebook_gives_its_cells_or_the_line_where_it_is_broken(desk):
     cells = [
         {"cell_type": "markdown", "source": ["# Tides\n", "Text"]},
         {"cell_type": "code", "outputs": ["BREAK"], "source": "x = 1"},
     ]
-    text = json.dumps({"cells": cells}, indent=1).replace("BREAK", '"\n')
-    report = desk.base.import_files(desk.write("../n.txt", text))
+    text = json.dumps({"cells": cells}, indent=1)
+    broken = desk.write("../broken.ipynb", text.replace("BREAK", '"'))
+    assert "broken.ipynb:13: is no notebook" in desk("import", broken, status=1).stderr
+    desk.base.import_files(desk.write("../n.txt", text.replace("BREAK", "\n")))
     assert items(desk)["Tides"].body == "# Tides\nText\n\n```\nx = 1\n```\n"
-    assert "damaged" in report.problems[0].message
 
 
 def test_a_page_gives_its_visible_text(desk):

@@ -102,7 +102,7 @@ def test_what_users_wrote_stays_text(desk, open_map):
     page = open_map()
     click(page, "p")
     assert page.inner_text("#panel > h2") == title
-    assert page.inner_text("article") == f"{html} a (javascript:window.ran=1) [image: i] ok <i>"
+    assert page.inner_text("article") == f"{html} [a](javascript:window.ran=1) [image: i] ok <i>"
     assert page.locator("#panel a").all_inner_texts() == ["ok"]
     assert page.locator("img, b, i").count() == 0
     assert page.evaluate("window.ran") is None

@@ -10,8 +10,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from kb.api import formula_as_text, parse_markdown
 from kb_cli.render.code_listing import listing
-from kb_cli.render.markdown_syntax import DEEPEST, parser
 from kb_cli.terminal import ACCENT, printable
 
 NARROWEST = 12  # deep lists stop indenting here
@@ -28,10 +28,7 @@ class Page(NamedTuple):
 
 
 def document(text: str, console: Console, width: int) -> Iterator[Text]:
-    tokens = parser().parse(text)
-    if any(part.level >= DEEPEST for token in tokens for part in [token, *(token.children or [])]):
-        return listing(text, "", console, width)
-    return _blocks(Node(tokens).children, Page(console, width, text.split("\n")))
+    return _blocks(Node(parse_markdown(text)).children, Page(console, width, text.split("\n")))
 
 
 def _blocks(nodes: Sequence[Node], page: Page) -> Iterator[Text]:
@@ -54,9 +51,9 @@ def _block(node: Node, page: Page) -> Iterable[Text]:
             return _indented(node, marker, " " * len(marker), page)
         case "blockquote":
             return _indented(node, "> ", "> ", page)
-        case "fence" | "code_block" if node.info.strip() != "math":
+        case "fence" | "code_block":
             return listing(node.content, node.info.strip().split(" ")[0], page.console, page.width)
-        case "fence" | "math_block":
+        case "math_block":
             return _displayed(node.content, page)
         case "hr":
             return [Text("─" * min(page.width, 20), "dim")]
@@ -91,9 +88,7 @@ def _displayed(source: str, page: Page) -> Iterator[Text]:
 
 
 def _formula(source: str) -> str:
-    from kb_cli.render.latex import to_unicode
-
-    return printable(to_unicode(source))
+    return printable(formula_as_text(source))
 
 
 def _inline(nodes: Iterable[Node]) -> Text:

@@ -1,34 +1,36 @@
 """The Markdown of a card as the HTML of a field."""
 
-import html
 import re
 from collections.abc import Callable
-from functools import cache
-from urllib.parse import quote, unquote
+from html import escape
+from urllib.parse import quote
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
+from kb.markup.cloze import DEEPEST, deletions
+from kb.markup.html import HtmlRenderer
+from kb.markup.media import is_sound
 
-from kb.markup.cloze import DEEPEST, MATH_EDGE, deletions
-
-FORMULA = re.compile(MATH_EDGE)
-SOUND = re.compile(r'<a href="([^"]+\.(?:mp3|ogg|wav|m4a|flac|opus|mp4|webm))">.*?</a>')
 CLOSER = "\ufdd0"  # a noncharacter, for the `}}` that does end a deletion
 
 
-def to_html(markdown: str, attach: Callable[[str], str | None]) -> str:
-    """`attach` puts a file in the package and gives its name there; None if it is no such file."""
+class FieldRenderer(HtmlRenderer):
+    def __init__(self, attach: Callable[[str], str | None]) -> None:
+        """`attach` puts a file in the package and gives its name there, or None if it stays out."""
+        self.attach = attach
 
-    def image(match: re.Match[str]) -> str:
-        name = attach(unquote(html.unescape(match[1])))
-        return f'<img src="{quote(name)}"' if name else match[0]
+    def formula(self, latex: str, display: bool) -> str:
+        return escape(rf"\[{latex}\]" if display else rf"\({latex}\)", quote=False)
 
-    def sound(match: re.Match[str]) -> str:
-        name = attach(unquote(html.unescape(match[1])))
-        return f"[sound:{name}]" if name else match[0]
+    def media_address(self, target: str) -> str | None:
+        if re.match("https?://|data:image/", target):
+            return target
+        name = self.attach(target)
+        return quote(name) if name and not is_sound(target) else name
 
-    page = SOUND.sub(sound, re.sub(r'<img src="([^"]+)"', image, _parser().render(markdown)))
-    return _closed(page.strip()).replace(CLOSER, "}}")
+    def sound(self, address: str) -> str:
+        return f"[sound:{escape(address, quote=False)}]"
+
+    def render(self, markdown: str) -> str:
+        return _closed(super().render(markdown)).replace(CLOSER, "}}")
 
 
 def _closed(text: str, depth: int = 0) -> str:
@@ -41,23 +43,3 @@ def _closed(text: str, depth: int = 0) -> str:
         parts += [text[at:start], f"{{{{c{number}::{inner}{CLOSER}"]
         at = end
     return "".join(parts) + text[at:]
-
-
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    parser.inline.ruler.before("escape", "math", _math)
-    return parser
-
-
-def _math(state: StateInline, silent: bool) -> bool:
-    match = FORMULA.match(state.src, state.pos, state.posMax)
-    if not match or "`" in match[0] or re.fullmatch(r"\\\[\w[\w ,.–-]*\\\]", match[0]):
-        return False  # the last is a citation with its brackets escaped
-    if not silent:
-        source = match[0]
-        if source.startswith("$"):
-            source = rf"\[{source[2:-2]}\]" if source[1] == "$" else rf"\({source[1:-1]}\)"
-        state.push("text", "", 0).content = source
-    state.pos = match.end()
-    return True

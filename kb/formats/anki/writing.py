@@ -15,9 +15,10 @@ from anki.consts import CARD_TYPE_REV, QUEUE_TYPE_REV, QUEUE_TYPE_SUSPENDED
 from anki.models import NotetypeDict
 
 from kb.formats.anki.scratch import scratch_collection
-from kb.formats.anki.to_html import to_html
+from kb.formats.anki.to_html import FieldRenderer
 from kb.formats.anki_fields.guids import to_guid
 from kb.formats.contents import Origin, milliseconds
+from kb.markup.media import media_file
 from kb.model import GRADES, Event
 from kb.schedule import Memory
 
@@ -46,7 +47,7 @@ class Outgoing(NamedTuple):
 
 
 def write_package(cards: Iterable[Outgoing], root: Path, today: date) -> bytes:
-    """Media are taken only from below `root`."""
+    """Of the files that cards name, it takes only pictures and sounds, from below `root`."""
     with scratch_collection() as collection:
         writer = _Writer(collection, root, today)
         for card in cards:
@@ -79,14 +80,12 @@ class _Writer:
 
     def add(self, card: Outgoing) -> None:
         def attach(address: str) -> str | None:
-            file = (card.file.parent / address.replace("\0", "")).resolve()
-            if len(address) < 250 and file.is_relative_to(self.root) and file.is_file():
-                return self.collection.media.write_data(file.name, file.read_bytes())
-            return None
+            file = media_file(address, card.file.parent, self.root)
+            return self.collection.media.write_data(file.name, file.read_bytes()) if file else None
 
         note = self.collection.new_note(self.types["Cloze" if card.is_cloze else "Basic"])
         note.guid = to_guid(card.origin)
-        note.fields = [to_html(card.front, attach), to_html(card.back, attach)]
+        note.fields = [FieldRenderer(attach).render(side) for side in (card.front, card.back)]
         note.tags = [re.sub(r"\s+", "_", tag).replace("/", "::") for tag in card.tags]
         assert self.deck
         self.collection.add_note(note, self.deck)

@@ -13,9 +13,10 @@ from kb.errors import KbError, Problem
 from kb.formats.bibliography import sources
 from kb.formats.bibliography.bibtex_blocks import Block, read_blocks
 from kb.formats.bibliography.capitals import worth_keeping
-from kb.formats.bibliography.latex import MATH, to_text
+from kb.formats.bibliography.latex import to_text
 from kb.formats.bibliography.names import Name
 from kb.formats.contents import Contents
+from kb.markup.maths import split_formulas
 from kb.model import Entry, Item
 from kb.model.identifiers import URL
 
@@ -99,7 +100,7 @@ def _verbatim(value: str) -> str:
 
 def _braced(latex: str) -> list[str]:
     """The words that braces protect, in whole or in part. `{\\"O}` is only an accent."""
-    latex = MATH.sub(" ", latex)
+    latex = " ".join(split_formulas(latex)[::2])
     return [
         to_text(group[2] + re.split(r"[^\w{}\\]", latex[group.end() :], maxsplit=1)[0])
         for group in GROUP.finditer(latex)

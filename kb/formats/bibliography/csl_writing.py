@@ -11,6 +11,7 @@ from kb.formats.bibliography import sources
 from kb.formats.bibliography.capitals import WORD, evident
 from kb.formats.bibliography.csl import CUSTOM, VARIABLES, item_from_csl
 from kb.formats.bibliography.names import name_parts
+from kb.markup.maths import split_formulas
 from kb.model import Item
 
 TYPES = {"post": "webpage", "talk": "speech"}
@@ -53,7 +54,9 @@ def _title(item: Item) -> str:
     def marked(word: re.Match[str]) -> str:
         return f'<span class="nocase">{word[0]}</span>' if word[0] in kept else word[0]
 
-    return re.sub(rf"\$[^$\s][^$]*\$|{WORD.pattern}", marked, item.title)
+    parts = split_formulas(item.title)
+    parts[::2] = (WORD.sub(marked, part) for part in parts[::2])
+    return "".join(parts)
 
 
 def _name(name: str, item: Item) -> dict[str, str]:

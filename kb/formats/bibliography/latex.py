@@ -8,9 +8,8 @@ from typing import Any
 from pylatexenc import latex2text, latexencode, latexwalker, macrospec
 
 from kb.errors import KbError
+from kb.markup.maths import split_formulas
 
-# pandoc's rule, by which "$5 to $10" is no mathematics.
-MATH = re.compile(r"((?<!\\)\$(?=\S)[^$]{1,500}(?<=[^\s\\])\$(?!\d))")
 MARKUP = re.compile(r"[\\{}~]|--|``|''")
 PROSE = re.compile(r"(?<=[a-zA-Z]{3} )[a-zA-Z][\w ,.;:()]{20,}")
 SPECIAL = {
@@ -64,8 +63,7 @@ def _tools() -> tuple[Any, Any]:
 
 
 def to_text(latex: str) -> str:
-    latex = re.sub(r"\\\((.{1,500}?)\\\)", lambda math: f"${math[1].strip()}$", latex)
-    parts = MATH.split(" ".join(latex.split()))
+    parts = split_formulas(" ".join(latex.split()))
     parts[::2] = (_converted(part) if MARKUP.search(part) else part for part in parts[::2])
     return "".join(parts)
 
@@ -96,7 +94,7 @@ def _converted(latex: str) -> str:
 def stretches(text: str) -> list[str]:
     """Text and mathematics by turns. A formula that could do more than set symbols is text."""
     parts = [""]
-    for at, part in enumerate(MATH.split(text)):
+    for at, part in enumerate(split_formulas(text)):
         if at % 2 and _is_harmless(part):
             parts += [part, ""]
         else:

@@ -7,7 +7,8 @@ from pathlib import PurePath
 from kb.errors import KbError, Problem
 from kb.formats import limits
 from kb.formats.contents import Contents, DeckCard
-from kb.formats.decks.markup import HEADING, RULE, Line, deletion, is_prose, masked, split
+from kb.formats.decks.markup import HEADING, RULE, Line, deletion, is_prose, split
+from kb.markup.maths import masked
 from kb.model import Item
 
 Block = tuple[str, list[Line]]  # a marker's letter, and the lines that it governs

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:(?![QqAaCc]:).*\n){0,200}?)---[ \t]*(?:\n|\Z)")
+from kb.markup.front_matter import split_front_matter
+
 HEADING = re.compile(r"#{1,6}\s")
 RULE = re.compile(r"---+\s*$")
-CODE_OR_MATH = re.compile(r"`[^`\n]+`|\$\$[^$]+\$\$|(?<!\\)\$(?=\S)[^$\n]+(?<=\S)\$(?!\d)")
 
 
 class Line(NamedTuple):
@@ -17,18 +17,14 @@ class Line(NamedTuple):
 
 def split(text: str) -> tuple[str, list[Line]]:
     """The front matter, and the lines below it without those that are comments."""
-    from markdown_it import MarkdownIt
+    from kb.markup.parser import parser
 
-    text = re.sub(r"\r\n?", "\n", text)
-    front = FRONT_MATTER.match(text)
-    if front and re.match(r"\s*[\w-]+ *(=|:(?!:))", front[1]):
-        header, text = front[1], "\n" * front[0].count("\n") + text[front.end() :]
-    else:
-        header = ""
+    header, body, _, body_line = split_front_matter(re.sub(r"\r\n?", "\n", text))
+    text = "\n" * (body_line - 1) + body
     # A fence may open after a marker, where Markdown alone would not see it.
     bare = re.sub(r"(?mi)^[QAC]:[ \t]*(?=```|~~~)", "", text)
-    parser = MarkdownIt("zero").enable(["fence"])
-    fenced = {n for t in parser.parse(bare) if t.type == "fence" and t.map for n in range(*t.map)}
+    blocks = parser("inline", "code", "list").parse(bare)  # a fence counts at any indentation
+    fenced = {n for t in blocks if t.type == "fence" and t.map for n in range(*t.map)}
     lines, commented = [], False
     last_closed = text.count("\n", 0, text.rfind("-->") + 1) if "-->" in text else -1
     for at, line in enumerate(text.split("\n")):
@@ -44,11 +40,6 @@ def split(text: str) -> tuple[str, list[Line]]:
 
 def is_prose(line: Line) -> bool:
     return bool(line.text.strip()) and not (HEADING.match(line.text) or RULE.match(line.text))
-
-
-def masked(text: str) -> str:
-    """The text at its own length, with code and formulas blotted out."""
-    return CODE_OR_MATH.sub(lambda span: "\0" * len(span[0]), text)
 
 
 def deletion(number: int, text: str, hint: str = "") -> str:

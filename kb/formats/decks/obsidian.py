@@ -9,8 +9,9 @@ from typing import NamedTuple
 from kb.errors import Problem
 from kb.formats import limits
 from kb.formats.contents import Contents, DeckCard
-from kb.formats.decks.markup import Line, deletion, is_prose, masked, split
+from kb.formats.decks.markup import Line, deletion, is_prose, split
 from kb.markup.cloze import numbers
+from kb.markup.maths import masked
 from kb.model import Item
 
 DECK = re.compile(r"(?i)(?<!\S)#flashcards?(?:/([\w/-]+))?(?![\w-])")

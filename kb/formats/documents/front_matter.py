@@ -11,25 +11,24 @@ import yaml
 
 from kb.errors import FileError
 from kb.formats import limits
+from kb.markup.front_matter import split_front_matter
 
-BLOCK = re.compile(
-    r"\s*---[ \t]*\n(?=(?:#.*\n|\n)*\w[^:\n]*:)(.*\n)+?(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
-)
 KEY = re.compile(r"^(\w[^:\n]*):+", re.MULTILINE)
 BULLET = re.compile(r"^[ \t]*- +(.+)", re.MULTILINE)
 
 Fields = list[tuple[str, list[str]]]
 
 
-def split_front_matter(text: str, path: str) -> tuple[Fields, str]:
+def read_front_matter(text: str, path: str) -> tuple[Fields, str]:
     """Each key with its values, and the text below."""
-    if not (block := BLOCK.match(text)):
-        return [], text
-    if block.end() > limits.FRONT_MATTER:
+    header, body, *_ = split_front_matter(text)
+    if len(header) > limits.FRONT_MATTER:
         raise FileError(path, 1, f"its YAML has over {limits.FRONT_MATTER:,} characters.")
-    _, *parts = KEY.split(block[0].strip()[3:-3])
+    if not header or re.match(r"\s*[\w-]+ *=", header):  # TOML stays in the text
+        return [], text
+    _, *parts = KEY.split(header)
     pairs = zip(parts[::2], parts[1::2], strict=True)
-    return [(name.strip(), _values(value, path)) for name, value in pairs], text[block.end() :]
+    return [(name.strip(), _values(value, path)) for name, value in pairs], body
 
 
 def _values(source: str, path: str) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from kb.errors import FileError
 from kb.formats.contents import Contents
 from kb.formats.documents.fields import FENCE, as_item, by_field, field_of, inline_fields
-from kb.formats.documents.front_matter import split_front_matter
+from kb.formats.documents.front_matter import read_front_matter
 from kb.formats.documents.text import as_contents, below_fields, cleaned
 from kb.formats.documents.titles import opening_heading
 from kb.formats.log.sections import names_section
@@ -17,7 +17,7 @@ HEADING = re.compile(r"^(?:#+ +|\*\*)?(\w[\w ]{2,30}):?\**$", re.MULTILINE)
 def recognises(text: str) -> bool:
     """Whether its fields describe one work. A list repeats them, and a README has too few."""
     try:
-        front, body = split_front_matter(re.sub("\r\n?", "\n", text), "")
+        front, body = read_front_matter(re.sub("\r\n?", "\n", text), "")
     except FileError:
         return True  # the reader names the file
     inline = inline_fields(body)
@@ -43,7 +43,7 @@ def _describes_work(said: set[str]) -> bool:
 
 
 def read_note(text: str, path: Path) -> Contents:
-    front, body = split_front_matter(cleaned(text, path), str(path))
+    front, body = read_front_matter(cleaned(text, path), str(path))
     item = as_item(by_field(inline_fields(body)) | by_field(front), "paper")
     named_by_key = path.stem.startswith("@")
     citekey = item.citekey or (path.stem[1:] if named_by_key else "")

@@ -2,18 +2,17 @@
 
 from pathlib import Path
 
-from kb.errors import Problem
 from kb.formats.conflicts import refuse_conflict
 from kb.formats.contents import Contents
 from kb.formats.documents import notebook, page
 from kb.formats.documents.fields import as_item, by_field, field_of
-from kb.formats.documents.front_matter import Fields, split_front_matter
+from kb.formats.documents.front_matter import Fields, read_front_matter
 from kb.formats.documents.titles import opening_heading, title_of
 from kb.model import Item
 
 
 def read_document(text: str, path: Path) -> Contents:
-    front, body = split_front_matter(cleaned(text, path), str(path))
+    front, body = read_front_matter(cleaned(text, path), str(path))
     item = as_item(by_field(front), "document")
     title = item.title or title_of(body, path)
     return as_contents(item._replace(title=title, body=below_fields(front, body)), path)
@@ -26,9 +25,9 @@ def read_page(text: str, path: Path) -> Contents:
 
 
 def read_notebook(text: str, path: Path) -> Contents:
-    body, problems = notebook.read(cleaned(text, path), str(path))
+    body = notebook.read(cleaned(text, path), str(path))
     item = Item(type="document", title=opening_heading(body) or path.stem, body=body)
-    return as_contents(item, path, *problems)
+    return as_contents(item, path)
 
 
 def cleaned(text: str, path: Path) -> str:
@@ -47,11 +46,11 @@ def below_fields(front: Fields, body: str) -> str:
     return f"{others}\n{body.lstrip(chr(10))}"
 
 
-def as_contents(item: Item, path: Path, *problems: Problem) -> Contents:
+def as_contents(item: Item, path: Path) -> Contents:
     """The file's name becomes an alias, since that is what a wikilink says."""
     body = item.body.strip("\n").encode(errors="replace").decode()
     name = " ".join(path.stem.encode(errors="replace").decode().split())
     title = " ".join(item.title.encode(errors="replace").decode().split())
     aliases = tuple(dict.fromkeys((name, *item.aliases)))
     item = item._replace(title=title, aliases=aliases, body=body and f"{body}\n")
-    return Contents(problems=problems, document=item)
+    return Contents(document=item)

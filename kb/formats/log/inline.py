@@ -4,25 +4,16 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 from markdown_it.token import Token
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from kb.formats.log.outline import Definition
+from kb.markup.parser import parser
 from kb.model.identifiers import URL
 
 STYLE_TAG = re.compile(r"(?i)</?(?:b|i|u|em|strong|mark|small|ins|span|font|a)(?:\s[^>]*)?>|<!--")
 BREAK = re.compile(r"(?i)</?br ?/?>")
 ANCHOR = re.compile(r"""(?i)<a\s[^<>]*?href=["']([^"'<>]+)["'][^<>]*>([^<>]*)</a>""")
-
-
-class _Markdown(MarkdownIt):
-    def normalizeLink(self, url: str) -> str:
-        return url  # as typed, with no percent-encoding
-
-
-INLINE = _Markdown().enable("strikethrough").use(dollarmath_plugin, allow_space=False)
 
 
 class Span(NamedTuple):
@@ -85,7 +76,8 @@ def read_line(text: str, definitions: Mapping[str, Definition] | None = None) ->
     plain = ""
     spans: list[Span] = []
     opened: list[tuple[int, str]] = []
-    for token in INLINE.parseInline(ANCHOR.sub(r"[\2](<\1>)", text), env)[0].children or []:
+    (parsed,) = parser(github=True).parseInline(ANCHOR.sub(r"[\2](<\1>)", text), env)
+    for token in parsed.children or []:
         if token.nesting == 1:
             opened.append((len(plain), str(token.attrs.get("href", ""))))
         elif token.nesting == -1:
@@ -114,7 +106,9 @@ def _kind(token: Token) -> str:
 def _text(token: Token) -> str:
     if token.type == "softbreak" or _kind(token) == "break":
         return "\n"
-    if token.type in ("code_inline", "math_inline"):
+    if token.type in ("math", "math_display"):
+        return str(token.meta["typed"])
+    if token.type == "code_inline":
         return token.markup + token.content + token.markup
     if token.type == "image":
         return f"![{token.content}]({token.attrs['src']})"

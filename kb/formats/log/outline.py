@@ -10,18 +10,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from kb.errors import FileError
 from kb.formats import limits
+from kb.markup.front_matter import split_front_matter
+from kb.markup.parser import parser
 
 BULLET = re.compile(r"([-*+–—]|\d{1,9}[.)])(?:\s+|$)|([•◦▪▫‣⁃●○■□·∙\uf0b7])\s*")
 RULE = re.compile(r"([-*_])(?: *\1){2,}")
-FRONT_MATTER = re.compile(r"\A---\r?\n(?=[\w-]+:)(?:(?!#).*\n){1,50}?---(?=\s|\Z)")
-BLOCKS = MarkdownIt(
-    "commonmark", {"maxNesting": 2 * limits.NESTING + 10, "inline_definitions": True}
-).disable(["code", "inline"])
+BLOCKS = parser("inline", "code", "table", "math_block", github=True)
 
 
 @dataclass
@@ -56,8 +54,8 @@ class Outline(NamedTuple):
 
 def read_outline(text: str, path: str, is_heading: Callable[[str], bool]) -> Outline:
     """`is_heading` knows the bare lines that end a list even with no blank line before them."""
-    text = FRONT_MATTER.sub(lambda header: "\n" * header[0].count("\n"), text)
-    lines = [_spaced(line) for line in re.split(r"\r\n?|\n", text)]
+    parts = split_front_matter(re.sub(r"\r\n?", "\n", text))
+    lines = [""] * (parts.body_line - 1) + [_spaced(line) for line in parts.body.split("\n")]
     tokens = BLOCKS.parse("\n".join(_straighten(lines, path, is_heading)))
     outline = Outline([], {}, [])
     unread = {number for number, line in enumerate(lines) if line}

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from markdown_it import MarkdownIt
-
 from kb.formats import limits
 from kb.formats.log.dates import YEAR
 from kb.formats.log.inline import read_line
 from kb.formats.log.names import named_link
 from kb.formats.log.outline import Node
+from kb.markup.parser import parser
 
-TABLES = MarkdownIt("zero").enable("table").disable("inline")
 TITLES = (r"(?:\w+ )?title\b.*", r"(?:paper|book|article|reading)s?(?: name)?")
 FIELDS = {
     "Authors": r"(?:first )?author.*|by",
@@ -44,7 +42,7 @@ def rows_as_bullets(node: Node) -> list[Node]:
 def _rows(node: Node) -> Iterator[tuple[int, list[str]]]:
     line = 0
     cells: list[str] = []
-    for token in TABLES.parse(node.text):
+    for token in parser("inline").parse(node.text):
         if token.type == "tr_open" and token.map:
             line, cells = node.line + token.map[0], []
         elif token.type == "inline":

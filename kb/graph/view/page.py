@@ -2,9 +2,9 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Callable
 from datetime import date
 from hashlib import sha256
+from html import escape
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -15,7 +15,11 @@ from kb.graph.elements import Elements, Node
 from kb.graph.export import web_address
 from kb.graph.recall import recall_by_key
 from kb.index import Index
+from kb.markup.cloze import filled_in
+from kb.markup.html import HtmlRenderer
+from kb.markup.latex import to_unicode
 from kb.methods.catalog import methods
+from kb.model import key
 from kb.model.identifiers import find_doi
 from kb.query.values import READING_STATES
 
@@ -23,20 +27,38 @@ MOST_NODES = 25_000
 SCRIPTS = ("vendor/force-graph.min.js", "model.js", "drawing.js", "panel.js", "main.js")
 
 
-def page(index: Index, graph: Elements, today: date, to_html: Callable[[str], str]) -> str:
-    """The map of a graph. `to_html` turns an item's Markdown into HTML that is safe to show."""
+class _Panel(HtmlRenderer):
+    """The page loads nothing, so formulas are Unicode and pictures are only named."""
+
+    def formula(self, latex: str, display: bool) -> str:
+        return super().formula(to_unicode(latex), display)
+
+    def link_address(self, target: str) -> str:
+        return web_address(target)
+
+    def item_link(self, item_id: str, label: str) -> str:
+        """The page turns each `data-key` that it has a node for into a link."""
+        return f'<span data-key="{escape(key(item_id))}">{escape(label)}</span>'
+
+
+def page(index: Index, graph: Elements, today: date) -> str:
+    """The map of a graph."""
     if len(graph.nodes) > MOST_NODES:
         raise UsageError(
             f"A map holds up to {MOST_NODES:,} nodes, and this one has {len(graph.nodes):,}."
             " Narrow it with a query, like: kb graph view tag:nlp"
         )
     recall = recall_by_key(index, today)
-    numbers = {key: number for number, key in enumerate(graph.nodes)}
+    numbers = {name: number for number, name in enumerate(graph.nodes)}
     data = {
         "day": today.isoformat(),
         "nodes": [
-            _fields(node) | {"html": to_html(_text(index, node)), "recall": recall.get(key)}
-            for key, node in graph.nodes.items()
+            _fields(node)
+            | {
+                "html": _Panel().render(filled_in(_text(index, node))),
+                "recall": recall.get(node.key),
+            }
+            for node in graph.nodes.values()
         ],
         "edges": [(numbers[start], relation, numbers[end]) for start, relation, end in graph.edges],
     }

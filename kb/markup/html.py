@@ -1,0 +1,106 @@
+"""Markdown as HTML in which nothing that the user wrote can run or load."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+
+from markdown_it.token import Token
+
+from kb.markup.links import links_in
+from kb.markup.media import is_sound
+from kb.markup.parser import parse
+
+WIKILINK_END = re.compile(r"(?:#[^|\]]*)?(?:\\?\|([^\]]*))?\]\]")
+
+
+class HtmlRenderer:
+    """Writes only the parser's own tags, and no `style` or script. HTML in the text stays text.
+
+    A subclass says how formulas, code, media and links are written. Each of those methods is given
+    plain text, and must escape it if it returns HTML.
+    """
+
+    def formula(self, latex: str, display: bool) -> str:
+        return f'<span class="math{" display" * display}">{escape(latex)}</span>'
+
+    def code(self, source: str, language: str) -> str:
+        return f"<pre><code>{escape(source)}</code></pre>"
+
+    def media_address(self, target: str) -> str | None:
+        """Where the page finds a picture or a sound. With None, it is only named."""
+        return None
+
+    def sound(self, address: str) -> str:
+        return f'<audio controls src="{escape(address)}"></audio>'
+
+    def link_address(self, target: str) -> str | None:
+        """Where `[label](target)` leads. With None, it stays as typed."""
+        return target if re.match(r"(?i)https?://[^/]", target) else None
+
+    def item_link(self, item_id: str, label: str) -> str | None:
+        """The HTML for `[[id]]`, `[[id|label]]` or the number in `card 406`. None leaves it."""
+        return None
+
+    def render(self, markdown: str) -> str:
+        return self._joined(parse(markdown)).strip()
+
+    def _joined(self, tokens: list[Token]) -> str:
+        parts: list[str] = []
+        links: list[tuple[int, str]] = []  # the open ones: where the label starts, and the target
+        for token in tokens:
+            if token.type == "link_open":
+                links.append((len(parts), str(token.attrs["href"])))
+            elif token.type == "link_close":
+                start, target = links.pop()
+                parts[start:] = [self._link(target, "".join(parts[start:]))]
+            elif token.type == "text" and not links:
+                parts += self._text(token.content)
+            else:
+                parts += self._element(token), "\n" * (token.block and token.nesting < 0)
+        return "".join(parts)
+
+    def _element(self, token: Token) -> str:
+        match token.type:
+            case "inline":
+                return self._joined(token.children or [])
+            case "softbreak":
+                return "\n"
+            case "code_inline":
+                return f"<code>{escape(token.content)}</code>"
+            case "fence" | "code_block":
+                return self.code(token.content, token.info.strip().partition(" ")[0])
+            case "math" | "math_display" | "math_block":
+                return self.formula(token.content, token.type != "math")
+            case "image":
+                return self._embedded(str(token.attrs["src"]), token.content)
+            case "ordered_list_open" if "start" in token.attrs:
+                return f'<ol start="{int(token.attrs["start"])}">'
+            case "th_open" | "td_open" if "style" in token.attrs:
+                side = str(token.attrs["style"]).removeprefix("text-align:")
+                return f'<{token.tag} align="{side}">'
+        if token.hidden or not token.tag:
+            return escape(token.content, quote=False)
+        return f"</{token.tag}>" if token.nesting < 0 else f"<{token.tag}>"
+
+    def _embedded(self, target: str, description: str) -> str:
+        if not (address := self.media_address(target)):
+            return escape(f"[{'sound' if is_sound(target) else 'image'}: {description or target}]")
+        if is_sound(target):
+            return self.sound(address)
+        return f'<img src="{escape(address)}" alt="{escape(description)}">'
+
+    def _link(self, target: str, label: str) -> str:
+        if address := self.link_address(target):
+            return f'<a href="{escape(address)}">{label}</a>'
+        if is_sound(target) and (address := self.media_address(target)):
+            return self.sound(address)
+        return f"[{label}]({escape(target)})"
+
+    def _text(self, text: str) -> Iterator[str]:
+        done = 0
+        for link in links_in(text):
+            closing = WIKILINK_END.match(text, link.end) if link.bracketed else None
+            if html := self.item_link(link.id, (closing and closing[1]) or link.id):
+                yield escape(text[done : link.start - 2 * bool(closing)], quote=False) + html
+                done = closing.end() if closing else link.end
+        yield escape(text[done:], quote=False)
