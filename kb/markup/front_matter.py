@@ -9,8 +9,12 @@ OPENING = re.compile(r"\s*---[ \t]*\n")
 CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 KEY = r"(?:\w[^:\n]*:(?!:)|[\w-]+ *=)"  # YAML's or TOML's; `question::answer` is a card
 STARTS_WITH_KEY = re.compile(rf"(?:#.*\n|\s)*+{KEY}")
-# A card's marker, or a heading with text below it. A comment has a key below it.
-CONTENT = re.compile(rf"^[QC]:|^#+ .*\n++(?!{KEY})[^\s#]", re.MULTILINE | re.IGNORECASE)
+CONTENT = re.compile(
+    r"^[QC]:|^\?\??$"  # a card's marker
+    rf"|^#+ .*\n++(?!{KEY})[^\s#]"  # a heading; a comment has a key below it
+    rf"|^{KEY} *+\w.*\n++[-*+] ",  # a list that is no key's value
+    re.MULTILINE | re.IGNORECASE,
+)
 
 
 class Parts(NamedTuple):

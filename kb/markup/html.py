@@ -56,7 +56,10 @@ class HtmlRenderer:
             elif token.type == "text" and not links:
                 parts += self._text(token.content)
             else:
-                parts += self._element(token), "\n" * (token.block and token.nesting < 0)
+                parts += (
+                    self._element(token),
+                    "\n" * (token.block and token.nesting < 0 and not token.hidden),
+                )
         return "".join(parts)
 
     def _element(self, token: Token) -> str:

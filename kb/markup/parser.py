@@ -74,10 +74,11 @@ def _block_math(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     def line(number: int) -> str:
         return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].strip()
 
-    closing = FENCES.get(line(start)[:2])
+    opening = line(start)[:2]
+    closing = FENCES.get(opening)
     if not closing or closing in line(start)[2:]:
         return False
-    stops = (n for n in range(start + 1, end) if closing in line(n) or not line(n))
+    stops = (n for n in range(start + 1, end) if closing in line(n) or line(n)[:2] in ("", opening))
     last = next(stops, None)
     if last is None or not line(last).endswith(closing):
         return False

@@ -142,3 +142,22 @@ def test_anki_takes_an_export_and_a_later_one_updates_it(desk, anki, tmp_path):
 
     back = desk.base.import_files(pack(anki, tmp_path / "back.apkg"))
     assert (back.added, back.changed, back.reviews, len(back.unchanged)) == ([], [], 0, 2)
+
+
+def test_an_export_takes_only_pictures_and_sounds_from_inside(desk, anki, tmp_path):
+    for name in ("media/a b.PNG", "media/s.mp3", "private.txt", "../outside.png"):
+        desk.write(name, name)
+    (desk.root / "media/out.png").symlink_to(desk.root.parent / "outside.png")
+    (desk.root / "media/text.png").symlink_to(desk.root / "private.txt")
+    (desk.root / "media/loop.png").symlink_to("loop.png")
+    (desk.root / "media/up").symlink_to(desk.root.parent)
+    names = "a%20b.PNG out.png text.png loop.png up/outside.png ../private.txt ../../outside.png"
+    targets = [f"../media/{name}" for name in (*names.split(), "%00.png", "x" * 300 + ".png")]
+    pictures = " ".join(f"![]({target})" for target in [*targets, desk.root.parent / "outside.png"])
+    desk.card("a", body=f"## Question\n{pictures}\n## Answer\n[hear](../media/s.mp3) $HOME/$USER\n")
+    desk("export", "anki", "--output", tmp_path / "out.apkg")
+    unpack(anki, tmp_path / "out.apkg")
+    assert sorted(map(str.lower, os.listdir(anki.media.dir()))) == ["a b.png", "s.mp3"]
+    front, back = anki.get_note(anki.find_notes("")[0]).fields
+    assert front.count("<img") == 1
+    assert back == "<p>[sound:s.mp3] $HOME/$USER</p>"

@@ -61,7 +61,7 @@ def listed(page):
 
 def test_read_search_and_filter(desk, open_map):
     desk.paper("p", "title: Paper\ntags: [a/b]\ndoi: 10.1000/x", "On Núñez, see [[c]].")
-    desk.card("c", "title: Card\nfrom: [p]", "## Question\nIs $x^2$ **bold**?")
+    desk.card("c", "title: Card\nfrom: [p]", "## Question\nIs $x^{{c1::2::power}}$ **bold**?")
     desk.card("d", "title: Apart\ntags: [z]")
     page = open_map("-type:method")
     page.mouse.move(300, 300)

@@ -69,3 +69,11 @@ def test_the_question_never_shows_its_deletion(desk):
 def test_code_holds_no_deletions(desk):
     desk.card("a", body="## Question\nq\n## Code\n```python\nprint('{{c1::x}}')\n```\n")
     assert desk.ids() == ["a"]
+
+
+def test_show_fills_in_deletions_but_not_in_code(desk):
+    question = r"{{c1::Odds}} are ${{c2::\frac{p}{1-p}::in terms of p}}$"
+    desk.card("a", body=f"## Question\n{question}\n## Code\n```python\n'{{{{c1::x}}}}'\n```\n")
+    shown = desk("show", "a").stdout
+    assert "Odds are p/(1-p)\n" in shown
+    assert "'{{c1::x}}'" in shown

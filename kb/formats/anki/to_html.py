@@ -3,11 +3,9 @@
 import re
 from collections.abc import Callable
 from html import escape
-from urllib.parse import quote
 
 from kb.markup.cloze import DEEPEST, deletions
 from kb.markup.html import HtmlRenderer
-from kb.markup.media import is_sound
 
 CLOSER = "\ufdd0"  # a noncharacter, for the `}}` that does end a deletion
 
@@ -21,10 +19,7 @@ class FieldRenderer(HtmlRenderer):
         return escape(rf"\[{latex}\]" if display else rf"\({latex}\)", quote=False)
 
     def media_address(self, target: str) -> str | None:
-        if re.match("https?://|data:image/", target):
-            return target
-        name = self.attach(target)
-        return quote(name) if name and not is_sound(target) else name
+        return target if re.match("https?://|data:image/", target) else self.attach(target)
 
     def sound(self, address: str) -> str:
         return f"[sound:{escape(address, quote=False)}]"
