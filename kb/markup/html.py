@@ -56,10 +56,8 @@ class HtmlRenderer:
             elif token.type == "text" and not links:
                 parts += self._text(token.content)
             else:
-                parts += (
-                    self._element(token),
-                    "\n" * (token.block and token.nesting < 0 and not token.hidden),
-                )
+                ends_block = token.block and token.nesting < 0 and not token.hidden
+                parts.append(self._element(token) + "\n" * ends_block)
         return "".join(parts)
 
     def _element(self, token: Token) -> str:
