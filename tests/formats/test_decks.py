@@ -225,3 +225,8 @@ def test_any_text_gives_cards_or_a_message(top, pieces):
     for read in (decks.read_deck, read_table):
         with suppress(FileError):
             assert all(card.question for card in read(top + "".join(pieces), "d").cards)
+
+
+@pytest.mark.parametrize("text", ["# Odds\rQ: why?\rA: so\r", "why?\r?\rso\r"])
+def test_a_deck_with_carriage_returns_alone_is_recognised(text):
+    assert decks.recognises(text)

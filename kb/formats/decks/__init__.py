@@ -6,6 +6,7 @@ from kb.formats.decks import anki_text, hashcards, obsidian
 
 
 def recognises(text: str) -> bool:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     return any(kind.recognises(text) for kind in (anki_text, hashcards, obsidian))
 
 
