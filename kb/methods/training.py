@@ -1,4 +1,4 @@
-"""The one training loop for every network: AdamW on shuffled batches, stopped early.
+"""The one training loop for every network: gradient steps on shuffled batches, stopped early.
 
 Some rows are held out. After each pass over the rest their loss is measured, and the weights
 that are kept are those of the pass at which it was lowest. This module needs PyTorch.
@@ -18,6 +18,10 @@ from kb.methods.counts import require_count
 
 Network = TypeVar("Network", bound=nn.Module)
 
+# AdamW shrinks the weights apart from the gradient, while SGD adds an L2 penalty to the loss.
+WEIGHT_DECAY = {"adamw": 1.0, "sgd": 0.01}
+MOMENTUM = 0.9
+
 
 @dataclass(frozen=True)
 class Training:
@@ -27,10 +31,11 @@ class Training:
     patience: int = 10  # epochs without a new lowest validation loss
     batch_size: int = 256
     learning_rate: float = 0.005
-    weight_decay: float = 1.0  # each step shrinks weights, not biases, by this × learning_rate
+    weight_decay: float | None = None  # of weights, not biases; by default as in WEIGHT_DECAY
     validation: float = 0.15  # the share held out; if that is no row, the training loss decides
     shuffle_split: bool = True  # False holds out the last rows, as a time series needs
     seed: int = 0
+    optimiser: str = "adamw"  # or "sgd", with Nesterov momentum
 
     def __post_init__(self) -> None:
         for name in ("epochs", "patience", "batch_size"):
@@ -38,7 +43,9 @@ class Training:
         require_count("seed", self.seed, least=0)
         if not 0 < self.learning_rate < inf:
             raise ValueError(f"learning_rate is {self.learning_rate!r}: give a number above 0")
-        if not 0 <= self.weight_decay < inf:
+        if self.optimiser not in WEIGHT_DECAY:
+            raise ValueError(f'optimiser is {self.optimiser!r}: give "adamw" or "sgd"')
+        if self.weight_decay is not None and not 0 <= self.weight_decay < inf:
             raise ValueError(f"weight_decay is {self.weight_decay!r}: give a number, 0 or more")
         if not 0 <= self.validation < 1:
             raise ValueError(f"validation is {self.validation!r}: give a share from 0 to under 1")
@@ -93,13 +100,35 @@ def perceptron(inputs: int, hidden: Sequence[int], outputs: int | None = None) -
     return layers if outputs is None else layers.append(nn.Linear(widths[-1], outputs))
 
 
-def _optimiser(network: nn.Module, settings: Training) -> torch.optim.AdamW:
+def starting_at(network: nn.Sequential, output: Tensor) -> nn.Sequential:
+    """The same perceptron, with its last layer set to give `output` whatever the input."""
+    weight, bias = network[-1].parameters()
+    with torch.no_grad():
+        weight.zero_()
+        bias.copy_(output)
+    return network
+
+
+def with_dropout(network: Network, share: float) -> Network:
+    """The same network, which while it trains drops this share of each ReLU layer's units."""
+    for layers in [module for module in network.modules() if isinstance(module, nn.Sequential)]:
+        for k, layer in enumerate(layers):
+            if share and isinstance(layer, nn.ReLU):
+                layers[k] = nn.Sequential(layer, nn.Dropout(share))
+    return network
+
+
+def _optimiser(network: nn.Module, settings: Training) -> torch.optim.Optimizer:
     """Biases carry the base rates, which decay would pull towards an even split."""
     groups: list[dict[str, object]] = [
         {"params": [p for p in network.parameters() if p.ndim > 1]},
         {"params": [p for p in network.parameters() if p.ndim <= 1], "weight_decay": 0},
     ]
-    return torch.optim.AdamW(groups, settings.learning_rate, weight_decay=settings.weight_decay)
+    rate, decay = settings.learning_rate, settings.weight_decay
+    decay = WEIGHT_DECAY[settings.optimiser] if decay is None else decay
+    if settings.optimiser == "sgd":
+        return torch.optim.SGD(groups, rate, MOMENTUM, weight_decay=decay, nesterov=True)
+    return torch.optim.AdamW(groups, rate, weight_decay=decay)
 
 
 def _split(examples: int, settings: Training) -> tuple[Tensor, Tensor]:

@@ -137,6 +137,9 @@ def _environment(width: int, colour: bool) -> dict[str, str]:
     # A relative entry would come to mean the library, whose files must not shadow modules.
     search_path = filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     return {
+        # On a busy machine BLAS threads wait for each other, and a second's work can take minutes.
+        "OMP_NUM_THREADS": "1",
+        "VECLIB_MAXIMUM_THREADS": "1",
         **{name: value for name, value in os.environ.items() if name not in dropped},
         **({} if colour else {"NO_COLOR": "1"}),
         "PYTHONPATH": os.pathsep.join(search_path),

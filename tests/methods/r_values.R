@@ -1,7 +1,7 @@
 # Simulated, awkward survival data and what R makes of it.
 # Run from this folder: Rscript r_values.R
-# Needs survival, riskRegression and jsonlite (Debian: r-cran-riskregression r-cran-jsonlite).
-suppressPackageStartupMessages({library(survival); library(riskRegression)})
+# Needs survival, riskRegression, glmnet and jsonlite (on Debian: r-cran-NAME, in lower case).
+suppressPackageStartupMessages({library(survival); library(riskRegression); library(glmnet)})
 set.seed(1999)
 
 # jsonlite stops at 15 digits, which would turn 0.1 + 0.2 into 0.3.
@@ -61,8 +61,17 @@ fit_mtlr <- function(n = 60, m = 4, penalty = 0.5) {
   cuts <- unname(quantile(time[event == 1], 1:m / m, type = 1))
   design <- cbind(1, scale(X) * sqrt(n / (n - 1)))
   dead <- outer(1:m, 1:(m + 1), ">=")  # one column per sequence, one row per cut
+  # A censored subject survives an interval if that brings its share of events nearer Kaplan-Meier's.
+  S <- c(1, summary(survfit(Surv(time, event) ~ 1), times = cuts)$surv)
+  k <- findInterval(time, cuts, left.open = TRUE) + 1
+  survived <- sapply(1:n, function(i) {
+    if (k[i] > m) return(m)
+    wanted <- sum(event & k == k[i]) / (1 - S[k[i] + 1] / S[k[i]])
+    counted <- function(followed) sum(k > k[i] | k == k[i] & (event | followed))
+    k[i] - (abs(counted(time >= time[i]) - wanted) >= abs(counted(time > time[i]) - wanted))
+  })
   fits <- t(sapply(1:n, function(i) apply(dead, 2, function(y)
-    if (event[i]) all(y == (time[i] <= cuts)) else !any(y[cuts <= time[i]]))))
+    if (event[i]) all(y == (time[i] <= cuts)) else !any(y[seq_len(survived[i])]))))
   probability <- function(p) prop.table(exp(design %*% matrix(p, 3) %*% dead), 1)
   objective <- function(p)
     penalty * m / 2 * sum(matrix(p, 3)[-1, ]^2) - sum(log(rowSums(probability(p) * fits)))
@@ -143,9 +152,53 @@ recurrent <- list(
   pwp_gap = recur(Surv(stop - start, event) ~ strata(enum)),
   wlw = recur(Surv(stop, event) ~ strata(enum), bladder))
 
+# Real data again: the veterans' lung cancer trial, with simulated entry times and weights.
+vet <- transform(veteran, event = status, start = floor(runif(137) * time) * coin(137, 0.5),
+                 whole = sample(0:3, 137, TRUE), fraction = round(runif(137, 0.1, 3), 2))
+vet$event[sample(137, 40)] <- 0
+X <- as.matrix(vet[c("karno", "age", "trt", "diagtime")])
+y <- Surv(vet$time, vet$event)
+late <- Surv(vet$start, vet$time, vet$event)
+times <- c(5, 30, 100, 250, 500)
+curve <- function(y, weights = NULL) {
+  fit <- survfit(y ~ 1, weights = weights, id = 1:137, robust = any(weights %% 1 > 0),
+                 conf.type = "log-log")
+  at <- summary(fit, times = times)
+  list(survival = at$surv, se = at$std.err, lower = at$lower, upper = at$upper,
+       median_interval = unname(summary(fit)$table[c("0.95LCL", "0.95UCL")]),
+       restricted_mean = sapply(c(times, 2000), function(t) summary(fit, rmean = t)$table[["rmean"]]))
+}
+table_of <- function(fit) with(summary(fit, conf.int = 0.9), list(
+  coef = coefficients[, 1], hazard_ratio = conf.int[, 1], standard_error = sqrt(diag(vcov(fit))),
+  lower = conf.int[, 3], upper = conf.int[, 4], p = coefficients[, ncol(coefficients)]))
+zph <- function(formula, ties = "efron") unname(cox.zph(coxph(formula, ties = ties), terms = FALSE)$table)
+# glmnet has Breslow's ties only.
+net <- function(y, alpha, lambda) as.vector(coef(glmnet(X, y, "cox", alpha = alpha, lambda = lambda,
+                                                        thresh = 1e-16)))
+weibull <- survreg(y ~ X)
+gradient <- cbind(0, -diag(4), coef(weibull)[-1]) / weibull$scale  # of the log hazard ratios
+analyst <- list(
+  rows = as.list(vet[c(colnames(X), "time", "event", "start", "whole", "fraction", "celltype")]),
+  times = times,
+  curves = list(plain = curve(y), start = curve(late), whole = curve(y, vet$whole),
+                fraction = curve(y, vet$fraction), "start fraction" = curve(late, vet$fraction)),
+  summary = list(plain = table_of(coxph(y ~ X)), cluster = table_of(coxph(y ~ X, cluster = vet$age))),
+  zph = list(plain = zph(y ~ X), breslow = zph(y ~ X, "breslow"), start = zph(late ~ X),
+             strata = zph(y ~ X + strata(vet$celltype))),
+  penalised = lapply(list(c(1, 0.1), c(1, 0.02), c(0.5, 0.05), c(0, 0.3)), function(p)
+    list(l1_ratio = p[1], penalty = p[2], coef = net(y, p[1], p[2]))),
+  weibull = list(
+    coef = -coef(weibull)[-1] / weibull$scale, shape = 1 / weibull$scale,
+    se = sqrt(diag(gradient %*% vcov(weibull) %*% t(gradient))),
+    scale = exp(coef(weibull)[[1]]), loglik = weibull$loglik[2],
+    survival = 1 - psurvreg(times, predict(weibull, type = "lp")[1], weibull$scale)),
+  uno = sapply(c(times, 1000), function(t)
+    concordance(y ~ vet$karno, timewt = "n/G2", ymax = t)$concordance))
+
 to_json <- function(x)
   jsonlite::toJSON(x, auto_unbox = TRUE, digits = NA, na = "null", json_verbatim = TRUE)
-versions <- sapply(c("base", "survival", "riskRegression"), packageDescription, fields = "Version")
-parts <- c(cases, list(mtlr = mtlr, cox = cox, recurrent = recurrent, versions = as.list(versions)))
+versions <- sapply(c("base", "survival", "riskRegression", "glmnet"), packageDescription, fields = "Version")
+parts <- c(cases, list(mtlr = mtlr, cox = cox, recurrent = recurrent, analyst = analyst,
+                       versions = as.list(versions)))
 lines <- sprintf('"%s": %s', names(parts), sapply(parts, to_json))
 writeLines(c("{", paste(lines, collapse = ",\n"), "}"), "r_values.json")

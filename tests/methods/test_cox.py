@@ -119,3 +119,28 @@ def test_separation_is_named(kind, n):
     bad = {"no events": ~event, "all first": time < n / 2, "in order": -time}[kind]
     with pytest.raises(SeparationError, match="bad"):
         Cox().fit(pd.DataFrame({"noise": noise, "bad": bad}), time, event)
+
+
+@each_tie_rule
+@pytest.mark.parametrize("slope", [-20, 4, 20])
+def test_a_trend_that_everyone_shares_changes_nothing(slope, ties):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=200)
+    death = rng.exponential(8 * np.exp(-0.7 * x)).round(1) + 0.1
+    who, start = np.nonzero(np.arange(20) < death[:, None] - 0.01)
+    stop, event = np.minimum(start + 1, death[who]), death[who] < start + 1.01
+    flat, steep = (
+        Cox(ties).fit((x[who] + b * start)[:, None], stop, event, start=start, cluster=who)
+        for b in (0, slope)
+    )
+    assert_close(steep.summary(), flat.summary(), rtol=1e-5)
+
+
+def test_a_failed_refit_leaves_the_model_as_it_was():
+    model = Cox().fit(TIED["X"], *OUTCOME)
+    before = model.predict_survival(TIED["X"], [2, 5])
+    with pytest.raises(CollinearColumnsError):
+        model.fit(np.array(TIED["X"]) * [100, 0], *OUTCOME)
+    with pytest.raises(ValueError, match="cluster"):
+        model.fit(np.array(TIED["X"]) * 100, *OUTCOME, cluster=[1])
+    assert (model.predict_survival(TIED["X"], [2, 5]) == before).all()

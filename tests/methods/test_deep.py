@@ -1,5 +1,7 @@
 """The training loop and the neural models, on small inputs with known answers."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -28,6 +30,24 @@ def test_training_stops_early_and_keeps_the_best_epoch():
     network, history = train(lambda: perceptron(1, [], 1), squared_error, [x, y], settings)
     assert len(history) == 5
     assert squared_error(network, x[8:], y[8:]).item() == history[0] < history[-1]
+
+
+def test_sgd_takes_a_nesterov_step_with_an_l2_penalty():
+    def start():
+        network = torch.nn.Linear(1, 1, bias=False)
+        torch.nn.init.ones_(network.weight)
+        return network
+
+    settings = Training(epochs=1, learning_rate=0.1, validation=0, optimiser="sgd")
+    network, _ = train(start, squared_error, [torch.ones(1, 1), torch.zeros(1, 1)], settings)
+    assert network.weight.item() == pytest.approx(1 - 0.1 * (1 + 0.9) * (2 + 0.01))
+
+
+@pytest.mark.parametrize("model", [*MODELS, partial(survival.BranchedDeepSurv, 5)])
+def test_dropout_acts_in_training_and_not_in_prediction(model):
+    plain, dropped = (model(training=BRIEF, dropout=p).fit(X, TIME, EVENT) for p in (0, 0.5))
+    assert (dropped.predict_risk(X) == dropped.predict_risk(X)).all()
+    assert (dropped.predict_risk(X) != plain.predict_risk(X)).any()
 
 
 def test_divergence_is_reported():
@@ -118,6 +138,8 @@ def test_units_reversed_views_and_censoring_at_zero(model):
         (lambda: survival.DRSA().fit(X[:, :0], TIME, EVENT), "no columns"),
         (lambda: survival.BranchedDeepSurv(5, "sum"), "join is 'sum'"),
         (lambda: survival.BranchedDeepSurv(10).fit(X, TIME, EVENT), "demographics is 10"),
+        (lambda: Training(optimiser="adam"), "optimiser is 'adam'"),
+        (lambda: survival.DRSA(dropout=1), "dropout is 1"),
         (lambda: Training(validation=1), "validation is 1"),
     ],
 )

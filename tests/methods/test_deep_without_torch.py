@@ -1,5 +1,6 @@
 """What goes with the neural models but needs no PyTorch: their scores and the install message."""
 
+import subprocess
 import sys
 
 import numpy as np
@@ -15,6 +16,14 @@ def test_a_missing_torch_gives_the_install_command(monkeypatch):
         _ = survival.DRSA
     assert caught.value.name == "torch"
     assert not hasattr(survival, "NoSuchModel")
+
+
+def test_import_star_leaves_out_the_networks():
+    code = (
+        "import sys; sys.modules['torch'] = None; from kb.methods.survival import *; print(dir())"
+    )
+    names = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "'Cox'" in names and "'DRSA'" not in names
 
 
 @pytest.mark.parametrize("of", [1, 2])

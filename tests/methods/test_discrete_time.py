@@ -26,7 +26,7 @@ def simulate(rows):
 
 
 def test_the_table_by_hand():
-    # The median event times of the two intervals are 2 and 3.
+    # Kaplan-Meier's second hazard is 1/3, so one of the two censored in it counts as surviving.
     table = person_period([2, 3, 0, 2.5, 3.5, 9], [1, 1, 0, 0, 0, 1], cuts=[2, 4])
     labels = [table.event[table.subject == i].tolist() for i in range(6)]
     assert labels == [[1], [0, 1], [], [0], [0, 0], [0, 0]]
@@ -56,7 +56,11 @@ def test_wide_intervals_are_not_biased_by_censoring():
 
 
 def test_tuning_rejects_too_few_intervals():
-    model = DiscreteTime(bins=[1, 2, 12]).fit(*simulate(500))
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(500, 1))
+    model = DiscreteTime(bins=[1, 2, 12]).fit(
+        x, rng.exponential(np.exp(-2 * x[:, 0])), np.ones(500)
+    )
     assert model.scores_[1] > model.scores_[2] > model.scores_[12]
     assert model.bins_ == len(model.cuts_) == 12
 

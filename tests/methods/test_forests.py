@@ -118,3 +118,15 @@ def test_a_later_task_has_its_own_classes_and_may_use_a_column_that_was_constant
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_oblique_trees_carry_a_slanted_boundary_to_the_next_task():
+    units = 10.0 ** np.arange(10)
+    (X, y), (few, labels), (new, truth) = trunk(200), trunk(40, seed=1), trunk(2000, seed=2)
+
+    def error(oblique):
+        forest = LifelongForest(trees=30, oblique=oblique).add_task("first", X * units, y)
+        forest.add_task("swapped", few * units, 1 - labels)
+        return (forest.predict("swapped", new * units) == truth).mean()
+
+    assert error(oblique=True) < 0.85 * error(oblique=False)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from kb.methods import forests, survival, tabular
 from kb.methods.survival import MTLR, brier_score, concordance, integrated_brier_score, kaplan_meier
 
 TWO = [1, 2], [1, 1]
@@ -85,3 +86,37 @@ def test_pandas_objects_are_read_by_position():
     event = pd.Series([False, True, True], index=time.index, dtype="boolean")
     assert kaplan_meier(time, event).at([1, 3]) == pytest.approx([2 / 3, 1 / 3])
     assert concordance(time, event, -time) == 1
+
+
+ROWS = pd.DataFrame({"x": [1, 0, 1, 0], "time": [1, 2, 3, 4], "event": [1, 1, 0, 1], "zero": 0})
+BACK = ROWS[::-1]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: kaplan_meier(ROWS.time, BACK.event),
+        lambda: kaplan_meier(ROWS.time, ROWS.event, weight=BACK.x),
+        lambda: concordance(ROWS.time, ROWS.event, BACK.x),
+        lambda: brier_score(ROWS.time, ROWS.event, BACK.x, 2),
+        lambda: survival.cumulative_auc(ROWS.time, ROWS.event, BACK.x, 2),
+        lambda: survival.log_rank(ROWS.time, ROWS.event, BACK.x),
+        lambda: survival.aalen_johansen(ROWS.time, BACK.event),
+        lambda: survival.anlp(ROWS.time, ROWS.event, BACK.x, 2),
+        lambda: survival.time_dependent_concordance(ROWS.time, ROWS.event, BACK.x, 2),
+        lambda: MTLR().fit(BACK[["x"]], ROWS.time, list(ROWS.event)),
+        lambda: survival.Cox().fit(ROWS[["x"]], ROWS.time, ROWS.event, strata=BACK.x),
+        lambda: survival.pwp(BACK[["x"]], ROWS.zero, ROWS.time, ROWS.event, ROWS.time),
+        lambda: forests.RandomForest().fit(BACK[["x"]], ROWS.event),
+        lambda: tabular.cross_fit(BACK.x, ROWS.event),
+        lambda: tabular.TargetEncoding().fit(BACK.x, ROWS.event),
+    ],
+)
+def test_unequal_indexes_are_refused(call):
+    with pytest.raises(ValueError, match=r"different pandas indexes.*\.loc\[.*to_numpy"):
+        call()
+
+
+def test_a_categorical_is_not_fitted_as_a_slope():
+    with refuses("categorical columns ['x']: give each level a column with pandas.get_dummies"):
+        survival.Cox().fit(ROWS[["x"]].astype("category"), ROWS.time, ROWS.event)

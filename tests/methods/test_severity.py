@@ -140,3 +140,35 @@ def test_umap_places_new_rows_in_their_cluster():
     old, new = fitted.transform(table[:150]), fitted.transform(table[150:])
     nearest = np.linalg.norm(new[:, None] - old, axis=2).argmin(axis=1)
     assert new.shape == (50, 3) and (group[nearest] == group[150:]).all()
+
+
+@pytest.mark.parametrize("name", ["logistic", "svm"])
+def test_the_roc_curve_counts_the_patients_above_each_threshold(name):
+    model = tabular.tune(X, Y, name, grid={})
+    curve = tabular.roc_curve(model, X, Y)
+    risk = model.decision_function(X) if name == "svm" else model.predict_proba(X)[:, 1]
+    called = risk[:, None] >= curve.threshold.to_numpy()
+    assert list(curve.true_positive_rate) == pytest.approx(called[Y == 1].mean(axis=0))
+    assert list(curve.false_positive_rate) == pytest.approx(called[Y == 0].mean(axis=0))
+    area = np.trapezoid(curve.true_positive_rate, curve.false_positive_rate)
+    assert area == pytest.approx(tabular.evaluate(model, X, Y).auroc["all"])
+
+
+def test_forward_selection_agrees_with_scikit_learn():
+    from sklearn import feature_selection, linear_model, model_selection
+
+    numbers = X[["systolic", "age", "breathing", "spo2"]]
+    theirs = feature_selection.SequentialFeatureSelector(
+        linear_model.LogisticRegression(C=np.inf),
+        tol=0.005,
+        scoring="roc_auc",
+        cv=model_selection.StratifiedKFold(5, shuffle=True, random_state=0),
+    ).fit((numbers - numbers.mean()) / numbers.std(), Y)
+    ours = tabular.forward_selection(numbers.assign(constant="a", empty=np.nan), Y)
+    assert set(ours.index) == set(theirs.get_feature_names_out())
+    assert ours.is_monotonic_increasing
+
+
+def test_outcomes_in_another_order_are_refused():
+    with pytest.raises(ValueError, match="different pandas indexes"):
+        tabular.tune(X, pd.Series(Y)[::-1], "logistic")

@@ -3,8 +3,9 @@
     encoder    ProbSparse layers, with X ← MaxPool(ELU(Conv1d(X))) between them: half the length
     decoder    reads the end of the context, then a zero for each step to be forecast
 
-This small one has two encoder layers, one decoder layer with full attention, and learnt positions
-in place of calendar features. It minimises squared error, so it gives no distribution.
+Departures from the paper: this small one has two encoder layers, one decoder layer with full
+attention, and learnt positions in place of calendar features. It minimises squared error, so it
+gives no distribution.
 
 Zhou et al. (2021), Informer: Beyond Efficient Transformer for Long Sequence Time-Series
 Forecasting, AAAI. arXiv:2012.07436

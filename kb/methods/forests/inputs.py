@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kb.methods.survival.features import Features
-from kb.methods.survival.inputs import Floats, Ints, numbers
+from kb.methods.survival.inputs import Floats, Ints, numbers, refuse_categories, same_index
 
 
 class Labelled(NamedTuple):
@@ -20,6 +20,7 @@ class Labelled(NamedTuple):
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike) -> Self:
         """Check the rows and their labels against each other."""
+        same_index(X=X, y=y)
         matrix, (classes, codes) = table(X), _classes(y)
         if len(codes) != len(matrix):
             raise ValueError(f"y has length {len(codes)}, but X has {len(matrix)} rows")
@@ -28,6 +29,7 @@ class Labelled(NamedTuple):
 
 def table(X: ArrayLike) -> Floats:
     """Finite numbers, rows × features."""
+    refuse_categories(X)
     matrix = numbers("X", X)
     if matrix.ndim != 2 or not matrix.size:
         raise ValueError(f"X has shape {matrix.shape}: give rows × features, at least one of each")

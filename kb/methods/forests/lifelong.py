@@ -11,8 +11,10 @@ and votes on that task with the other third. A leaf that holds none of a task's 
 
     transfer = error with the task's own data alone / error with the other task's too
 
-The slides Lifelong Learning Forests state the aim but no algorithm. This is the representation
-ensembling of Vogelstein et al., arXiv:2004.12908, with no finite-sample correction of the shares.
+With `oblique=True` the trees are LumberJack's, which is the forest that the slides Lifelong
+Learning Forests set out to extend. They state the aim but no algorithm. This is the
+representation ensembling of Vogelstein et al., arXiv:2004.12908, with no finite-sample correction
+of the shares.
 
 ```python
 import numpy as np
@@ -43,6 +45,7 @@ from numpy.typing import ArrayLike, NDArray
 from kb.methods.counts import require_counts
 from kb.methods.forests.classifier import Sample, vote
 from kb.methods.forests.inputs import Labelled
+from kb.methods.forests.lumberjack import CANDIDATES, NONZEROS, sparse_projections
 from kb.methods.survival.features import Features
 from kb.methods.survival.inputs import Floats
 from kb.methods.trees import Tree, grow, random_axes
@@ -62,9 +65,11 @@ class LifelongForest:
 
     _features: Features  # of the first task, so that a threshold means the same in all
 
-    def __init__(self, trees: int = 10, min_leaf: int = 1, seed: int = 0) -> None:
+    def __init__(
+        self, trees: int = 10, min_leaf: int = 1, seed: int = 0, *, oblique: bool = False
+    ) -> None:
         require_counts(trees=trees, min_leaf=min_leaf)
-        self.trees, self.min_leaf = trees, min_leaf
+        self.trees, self.min_leaf, self.oblique = trees, min_leaf, oblique
         self._rng = np.random.default_rng(seed)
         self._tasks: dict[Hashable, _Task] = {}
         self._grown: list[Tree] = []
@@ -75,8 +80,10 @@ class LifelongForest:
             raise ValueError(f"task {task!r} is already learned: give a new name")
         data = Labelled.of(X, y)
         if not self._tasks:
-            # Unscaled, since a column that is constant in this task may vary in the next.
-            self._features = data.features._replace(scale=np.ones(data.X.shape[1]))
+            # A column that is constant in this task may vary in the next, so it keeps its units.
+            self._features = data.features._replace(
+                scale=np.nan_to_num(data.features.scale, posinf=1)
+            )
         new = _Task(data, self._features.standardise(X), [])
         for tree in self._grown:
             new.enrol(tree)
@@ -101,7 +108,8 @@ class LifelongForest:
         rows, columns = new.Z.shape
         voting = self._rng.permutation(rows) % 3 == 0
         rule, axes = Sample.of(new.data, ~voting).gini, random_axes(int(np.sqrt(columns)))
-        tree = grow(new.Z, np.flatnonzero(~voting), rule, axes, self._rng, self.min_leaf)
+        directions = sparse_projections(CANDIDATES, NONZEROS) if self.oblique else axes
+        tree = grow(new.Z, np.flatnonzero(~voting), rule, directions, self._rng, self.min_leaf)
         new.enrol(tree, voting)
         for old in self._tasks.values():
             old.enrol(tree)

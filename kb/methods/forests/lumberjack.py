@@ -36,6 +36,8 @@ from kb.methods.forests.classifier import RandomForest
 from kb.methods.survival.inputs import Floats
 from kb.methods.trees import Directions
 
+CANDIDATES, NONZEROS = 40, 3
+
 
 def sparse_projections(count: int, nonzeros: float) -> Directions:
     """`count` signed sums, each of `nonzeros` columns on average, of those that vary in a node."""
@@ -63,8 +65,8 @@ class LumberJack(RandomForest):
         self,
         trees: int = 100,
         min_leaf: int = 1,
-        candidates: int = 40,
-        nonzeros: float = 3,
+        candidates: int = CANDIDATES,
+        nonzeros: float = NONZEROS,
         seed: int = 0,
     ) -> None:
         super().__init__(trees, min_leaf, candidates, seed)

@@ -27,26 +27,11 @@ from kb.methods.survival.log_rank import log_rank
 from kb.methods.survival.model import SurvivalModel
 from kb.methods.survival.mtlr import MTLR
 from kb.methods.survival.nelson_aalen import nelson_aalen
+from kb.methods.survival.proportional_hazards import proportional_hazards_test
 from kb.methods.survival.recurrent import andersen_gill, mean_cumulative, pwp, wlw
 from kb.methods.survival.time_dependent_concordance import time_dependent_concordance
-
-if TYPE_CHECKING:
-    from kb.methods.survival.branched_deepsurv import BranchedDeepSurv
-    from kb.methods.survival.deephit import DeepHit
-    from kb.methods.survival.deepsurv import DeepSurv
-    from kb.methods.survival.drsa import DRSA
-    from kb.methods.survival.neural_mtlr import NeuralMTLR
-else:
-    __getattr__ = lazy_exports(
-        __name__,
-        {
-            "DRSA": "drsa",
-            "BranchedDeepSurv": "branched_deepsurv",
-            "DeepHit": "deephit",
-            "DeepSurv": "deepsurv",
-            "NeuralMTLR": "neural_mtlr",
-        },
-    )
+from kb.methods.survival.uno import uno_concordance
+from kb.methods.survival.weibull import Weibull
 
 __all__ = [
     "DRSA",
@@ -64,6 +49,7 @@ __all__ = [
     "RandomSurvivalForest",
     "SeparationError",
     "SurvivalModel",
+    "Weibull",
     "ZeroCensoringSurvivalError",
     "aalen_johansen",
     "andersen_gill",
@@ -85,7 +71,27 @@ __all__ = [
     "mean_cumulative",
     "nelson_aalen",
     "person_period",
+    "proportional_hazards_test",
     "pwp",
     "time_dependent_concordance",
+    "uno_concordance",
     "wlw",
 ]
+
+if TYPE_CHECKING:
+    from kb.methods.survival.branched_deepsurv import BranchedDeepSurv
+    from kb.methods.survival.deephit import DeepHit
+    from kb.methods.survival.deepsurv import DeepSurv
+    from kb.methods.survival.drsa import DRSA
+    from kb.methods.survival.neural_mtlr import NeuralMTLR
+else:
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            "DRSA": "drsa",
+            "BranchedDeepSurv": "branched_deepsurv",
+            "DeepHit": "deephit",
+            "DeepSurv": "deepsurv",
+            "NeuralMTLR": "neural_mtlr",
+        },
+    )

@@ -24,17 +24,21 @@ assert abs(incidence.at(5) - (4 / 5 * 1 / 4 + 3 / 5 * 1 / 2)) < 1e-12
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kb.methods.survival.inputs import cause_codes, per_subject
+from kb.methods.survival.inputs import cause_codes, per_subject, same_index
 from kb.methods.survival.kaplan_meier import kaplan_meier
 from kb.methods.survival.step import Step
 
 
 def aalen_johansen(time: ArrayLike, event: ArrayLike, of: int = 1) -> Step:
     """The chance of failing from cause `of` by each time. `event` is 0 or a cause: 1, 2 …"""
+    same_index(time=time, event=event)
     time = per_subject("time", time)
     cause = cause_codes("event", event, len(time))
     if not isinstance(of, int | np.integer) or of < 1:
         raise ValueError(f"of is {of!r}: give the number of a cause, a whole number from 1")
+    if cause.any() and of not in cause:
+        seen = [int(k) for k in np.unique(cause[cause > 0])]
+        raise ValueError(f"of is {of}, but nobody had that cause: the causes in event are {seen}")
     free = kaplan_meier(time, cause > 0)
     row = np.searchsorted(free.time, time[cause == of], "right") - 1
     hazard = np.bincount(row, minlength=len(free.time)) / free.table.at_risk

@@ -33,7 +33,7 @@ from kb.methods.survival.inputs import Floats, horizons, outcome, per_subject
 
 def cumulative_auc(time: ArrayLike, event: ArrayLike, risk: ArrayLike, times: ArrayLike) -> Floats:
     """One value per time, where a higher risk predicts an earlier event."""
-    time, event = outcome(time, event)
+    time, event = outcome(time, event, risk=risk)
     times = horizons(times)
     levels, rank = np.unique(per_subject("risk", risk, len(time)), return_inverse=True)
     weight, _ = weights_by_status(time, event, times)

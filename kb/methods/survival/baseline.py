@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from kb.methods.survival.inputs import Floats, entry, outcome, per_subject
 from kb.methods.survival.partial_likelihood import Stratum
 from kb.methods.survival.risk_sets import tie_up
-from kb.methods.survival.step import Step
+from kb.methods.survival.step import Curves, Step
 
 
 def baseline_hazard(
@@ -20,7 +20,7 @@ def baseline_hazard(
     ties: str = "breslow",
 ) -> Step:
     """H₀(t) = Σ d(u) / Σ exp(risk of those at risk at u), over u ≤ t: Breslow's estimate."""
-    time, event = outcome(time, event)
+    time, event = outcome(time, event, risk=risk, start=start)
     risk = per_subject("risk", risk, len(time))
     time, start = tie_up(time, None if start is None else entry(start, time))
     rows = np.argsort(time)
@@ -35,7 +35,7 @@ def baseline_hazard(
 class ProportionalCurves(NamedTuple):
     """S(t) = exp(-H₀(t) exp(risk)) for each subject, worked out only at the times asked for."""
 
-    baseline: Step
+    baseline: Curves
     risk: Floats
 
     @property

@@ -7,7 +7,9 @@ one width, a linear layer reads both, and they are joined in one of two ways.
     attention      at the end, (d, c) ← (a₁ d, a₂ c), with a = softmax(W [d, c]) per subject
 
 Unjoined, g would be a sum of a demographic and a comorbidity term. The join is what lets age
-change the weight of a disease. The design is this project's own, after a step that the DeepSurv
+change the weight of a disease.
+
+There is no paper to depart from: the design is this project's own, after a step that the DeepSurv
 comorbidity study plans but does not specify.
 
 The cross-stitch unit is from Misra, Shrivastava, Gupta and Hebert (2016), Cross-stitch Networks
@@ -47,8 +49,10 @@ class BranchedDeepSurv(DeepSurv):
         join: str = "cross_stitch",
         hidden: Sequence[int] = (16, 16),
         training: Training | None = None,
+        *,
+        dropout: float = 0,
     ) -> None:
-        super().__init__(hidden, training)
+        super().__init__(hidden, training, dropout=dropout)
         require_count("demographics", demographics)
         if join not in ("attention", "cross_stitch"):
             raise ValueError(f"join is {join!r}: give 'attention' or 'cross_stitch'")

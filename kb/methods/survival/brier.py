@@ -52,7 +52,7 @@ BLOCK = 1024  # subjects at a time, so that the working arrays stay in the proce
 
 def brier_score(time: ArrayLike, event: ArrayLike, survival: ArrayLike, times: ArrayLike) -> Floats:
     """One score per time, from predicted survival laid out as subjects × times."""
-    time, event = outcome(time, event)
+    time, event = outcome(time, event, survival=survival)
     times = horizons(times)
     survival = probabilities("survival", survival, len(time), times.size)
     once_ended, followed = weights_by_status(time, event, np.atleast_1d(times))

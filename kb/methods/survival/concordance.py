@@ -39,13 +39,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kb.methods.survival.errors import NoComparablePairsError
-from kb.methods.survival.inputs import Ints, outcome, per_subject
+from kb.methods.survival.inputs import Bools, Floats, Ints, outcome, per_subject
 from kb.methods.survival.risk_sets import risk_sets
 
 
 def concordance(time: ArrayLike, event: ArrayLike, risk: ArrayLike) -> float:
     """Harrell's C, where a higher risk predicts an earlier event."""
-    time, event = outcome(time, event)
+    time, event = outcome(time, event, risk=risk)
+    return weighted_concordance(time, event, risk, np.ones(len(time)))
+
+
+def weighted_concordance(time: Floats, event: Bools, risk: ArrayLike, weight: Floats) -> float:
+    """C, where a pair has the weight of the subject whose event comes first."""
     _, rank = np.unique(per_subject("risk", risk, len(time)), return_inverse=True)
     table = risk_sets(time, event)
 
@@ -56,25 +61,26 @@ def concordance(time: ArrayLike, event: ArrayLike, risk: ArrayLike) -> float:
     # Each event is then comparable with everyone behind the last event at its time.
     behind = np.repeat(len(time) - table.at_risk + table.events, table.events)
 
-    comparable = int(np.sum(len(time) - behind))
+    earlier = line[event[line]]
+    comparable = weight[earlier] @ (len(time) - behind)
     if not comparable:
         raise NoComparablePairsError(
             "no pair of subjects is comparable: concordance needs an event that another "
             "subject is known to outlast"
         )
-    concordant, tied = _count_lower_and_equal(rank[line], behind, rank[line[event[line]]])
-    return (concordant + tied / 2) / comparable
+    concordant, tied = _count_lower_and_equal(rank[line], behind, rank[earlier])
+    return float(weight[earlier] @ (concordant + tied / 2) / comparable)
 
 
-def _count_lower_and_equal(values: Ints, start: Ints, limit: Ints) -> tuple[int, int]:
-    """Over all k, how many of `values[start[k]:]` are below `limit[k]`, and how many equal it.
+def _count_lower_and_equal(values: Ints, start: Ints, limit: Ints) -> tuple[Ints, Ints]:
+    """For each k, how many of `values[start[k]:]` are below `limit[k]`, and how many equal it.
 
     A wavelet matrix answers every k at once, one bit at a time from the highest. The slice
     start:stop holds the values that match the limit so far. Where the limit's next bit is 1,
     those with a 0 are lower. Moving all the 0s ahead of the 1s, in order, keeps the values that
     still match in one slice.
     """
-    lower = 0
+    lower = np.zeros_like(start)
     stop = np.full_like(start, len(values))
     zeros_before = np.zeros(len(values) + 1, dtype=np.intp)
     for bit in reversed(range(int(values.max()).bit_length())):
@@ -82,8 +88,8 @@ def _count_lower_and_equal(values: Ints, start: Ints, limit: Ints) -> tuple[int,
         np.cumsum(zero, out=zeros_before[1:])
         zeros_start, zeros_stop = zeros_before[start], zeros_before[stop]
         one = (limit >> bit) & 1
-        lower += int(one @ (zeros_stop - zeros_start))
+        lower += one * (zeros_stop - zeros_start)
         start = np.where(one, zeros_before[-1] + start - zeros_start, zeros_start)
         stop = np.where(one, zeros_before[-1] + stop - zeros_stop, zeros_stop)
         values = np.concatenate([values.compress(zero), values.compress(~zero)])
-    return lower, int(np.sum(stop - start))
+    return lower, stop - start

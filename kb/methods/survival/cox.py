@@ -7,7 +7,8 @@
 h₀ cancels from the partial likelihood L, which Newton's method maximises. A row is at risk in
 (start, time], and each stratum has its own risk sets and h₀. Standard errors come from the
 inverse information I⁻¹. Robust ones come from I⁻¹ (Σ U Uᵀ) I⁻¹, where U is a cluster's share of
-the score. Tied events follow Efron or Breslow: see partial_likelihood.py.
+the score. Tied events follow Efron or Breslow: see partial_likelihood.py. For `penalty`, see
+elastic_net.py.
 
 Cox (1972), Regression Models and Life-Tables, Journal of the Royal Statistical Society B 34,
 187-220. doi:10.1111/j.2517-6161.1972.tb00899.x
@@ -29,18 +30,22 @@ assert np.isclose(np.exp(model.log_likelihood_), r / (2 * r + 1) / (r + 1))
 ```
 """
 
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kb.methods.survival.baseline import ProportionalCurves
-from kb.methods.survival.inputs import Floats, Ints, entry, horizons, labels
-from kb.methods.survival.model import SurvivalModel
+from kb.methods.survival.elastic_net import maximise_penalised
+from kb.methods.survival.inputs import Floats, horizons, labels
+from kb.methods.survival.model import SurvivalModel, all_or_nothing
 from kb.methods.survival.newton import maximise
-from kb.methods.survival.partial_likelihood import Derivatives, Stratum
-from kb.methods.survival.risk_sets import tie_up
+from kb.methods.survival.partial_likelihood import PartialLikelihood
 from kb.methods.survival.step import Step
+from kb.methods.survival.wald import hazard_ratios
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Cox(SurvivalModel):
@@ -51,9 +56,14 @@ class Cox(SurvivalModel):
     robust_standard_error_: Floats | None  # None unless the fit had `cluster`
     log_likelihood_: float
 
-    def __init__(self, ties: str = "efron") -> None:
-        self.ties = ties
+    def __init__(self, ties: str = "efron", *, penalty: float = 0, l1_ratio: float = 0) -> None:
+        if not 0 <= penalty < np.inf:
+            raise ValueError(f"penalty is {penalty!r}: give a finite number, 0 or more")
+        if not 0 <= l1_ratio <= 1:
+            raise ValueError(f"l1_ratio is {l1_ratio!r}: give 0 (ridge) to 1 (the lasso)")
+        self.ties, self.penalty, self.l1_ratio = ties, penalty, l1_ratio
 
+    @all_or_nothing
     def fit(
         self,
         X: ArrayLike,
@@ -65,39 +75,47 @@ class Cox(SurvivalModel):
         cluster: ArrayLike | None = None,
     ) -> Self:
         """Rows enter at `start`, share a baseline in `strata` and may correlate in `cluster`."""
-        Z, time, event = self._training_data(X, time, event)
+        Z, time, event = self._training_data(
+            X, time, event, start=start, strata=strata, cluster=cluster
+        )
         if not event.any() or not Z.size:
             raise ValueError("a Cox model needs at least one event and one column of X")
-        time, start = tie_up(time, None if start is None else entry(start, time))
-        groups = _rows_by_stratum(time, strata)
-        parts = [
-            (
-                Stratum(time[rows], event[rows], None if start is None else start[rows], self.ties),
-                np.ascontiguousarray(Z.take(rows, axis=0).T),
-            )
-            for rows in groups.values()
-        ]
-
-        def likelihood(beta: Floats) -> Derivatives:
-            each = (stratum.derivatives(z, beta) for stratum, z in parts)
-            return Derivatives._make(map(sum, zip(*each, strict=True)))
-
-        names = self.features_.names or [f"column {k}" for k in range(Z.shape[1])]
-        beta, best = maximise(likelihood, list(names), np.ptp(Z, axis=0))
-        inverse, scale = np.linalg.inv(best.information), self.features_.scale
-        self.coef_, self.log_likelihood_ = beta / scale, float(best.value)
+        likelihood, scale = (
+            PartialLikelihood(Z, time, event, start, strata, self.ties),
+            self.features_.scale,
+        )
+        if self.penalty:
+            l1, l2 = self.penalty * self.l1_ratio, self.penalty * (1 - self.l1_ratio)
+            beta = maximise_penalised(likelihood, len(Z), Z.shape[1], l1, l2)
+            # Shrunken estimates are biased, so the usual errors would give false intervals.
+            value, inverse = likelihood.gradient(beta)[0], np.full((len(beta),) * 2, np.nan)
+        else:
+            beta, best = maximise(likelihood.derivatives, self.features_.labels, np.ptp(Z, axis=0))
+            value, inverse = best.value, np.linalg.inv(best.information)
+        self._beta, self.coef_, self.log_likelihood_ = beta, beta / scale, float(value)
         self.standard_error_ = np.sqrt(inverse.diagonal()) / scale
         self.robust_standard_error_ = None
         if cluster is not None:
-            owner = labels("cluster", cluster, len(time))[1][np.concatenate([*groups.values()])]
-            residuals = np.hstack([stratum.score_residuals(z, beta) for stratum, z in parts])
+            order = np.concatenate([*likelihood.rows.values()])
+            owner = labels("cluster", cluster, len(time))[1][order]
+            residuals = np.hstack([part.score_residuals(z, beta) for part, z in likelihood.parts])
             influence = inverse @ [np.bincount(owner, feature) for feature in residuals]
             self.robust_standard_error_ = np.linalg.norm(influence, axis=1) / scale
         self._baselines = {
             label: Step(stratum.time, stratum.cumulative_hazard(beta @ z), start=0)
-            for label, (stratum, z) in zip(groups, parts, strict=True)
+            for label, (stratum, z) in zip(likelihood.rows, likelihood.parts, strict=True)
         }
         return self
+
+    def summary(self, level: float = 0.95) -> "pd.DataFrame":
+        """A row for each column of X: its hazard ratio, with an interval and a p-value.
+
+        The errors are the robust ones after a fit with `cluster`, and NaN after one with a penalty.
+        """
+        names, robust = self._fitted().labels, self.robust_standard_error_
+        return hazard_ratios(
+            names, self.coef_, self.standard_error_ if robust is None else robust, level
+        )
 
     def cumulative_hazard(self, X: ArrayLike, times: ArrayLike, stratum: object = None) -> Floats:
         """H(t | x): subjects × times. A row of zeros gives the baseline hazard H₀."""
@@ -117,19 +135,10 @@ class Cox(SurvivalModel):
 
     def _risk(self, Z: Floats) -> Floats:
         # Not a matrix product, whose rounding can differ between equal rows and so break ties.
-        risk: Floats = (Z * (self.coef_ * self.features_.scale)).sum(axis=1)
+        risk: Floats = (Z * self._beta).sum(axis=1)
         return risk
 
     def _baseline(self, stratum: object) -> Step:
         if np.ndim(np.asarray(stratum)) or stratum not in self._baselines:
             raise ValueError(f"stratum must be one of those of the fit: {list(self._baselines)}")
         return self._baselines[stratum]
-
-
-def _rows_by_stratum(time: Floats, strata: ArrayLike | None) -> dict[object, Ints]:
-    """Each stratum's rows, in order of time."""
-    if strata is None:
-        return {None: np.argsort(time)}
-    names, codes = labels("strata", strata, len(time))
-    rows = np.split(np.lexsort((time, codes)), np.bincount(codes).cumsum()[:-1])
-    return dict(zip(names, rows, strict=True))

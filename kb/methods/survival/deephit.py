@@ -10,8 +10,11 @@ cause c in interval k and j is known to have outlived that interval, i should ha
 
     exp(-(F_c(tₖ | xᵢ) - F_c(tₖ | xⱼ)) / σ)     averaged over such pairs in the batch
 
-The ranking loss is not a proper score: a large weight buys order with calibration. Unlike the
-paper's, this softmax has a cell for outliving the last cut, so that curves need not end at 0.
+The ranking loss is not a proper score: a large weight buys order with calibration.
+
+Departures from the paper: the softmax has a cell for outliving the last cut, so that curves need
+not end at 0. The ranking loss is a mean over pairs, with one weight for all causes. Time is cut
+at quantiles, and censoring inside an interval follows time_bins.py.
 
 Lee, Zame, Yoon and van der Schaar (2018), DeepHit: A Deep Learning Approach to Survival Analysis
 with Competing Risks, AAAI 32. doi:10.1609/aaai.v32i1.11842
@@ -44,10 +47,10 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from kb.methods.counts import require_count
-from kb.methods.survival.inputs import Floats, cause_codes, horizons, require
+from kb.methods.survival.inputs import Floats, cause_codes, horizons, require, same_index
+from kb.methods.survival.model import all_or_nothing
 from kb.methods.survival.network import IntervalNetwork
-from kb.methods.survival.step import Step
-from kb.methods.training import Training, perceptron
+from kb.methods.training import Training, perceptron, starting_at
 
 
 class DeepHit(IntervalNetwork):
@@ -61,8 +64,11 @@ class DeepHit(IntervalNetwork):
         ranking: float = 0.1,
         sigma: float = 0.5,
         training: Training | None = None,
+        *,
+        cuts: ArrayLike | None = None,
+        dropout: float = 0,
     ) -> None:
-        super().__init__(bins, hidden, training)
+        super().__init__(bins, hidden, training, cuts=cuts, dropout=dropout)
         require_count("causes", causes)
         if not 0 <= ranking < np.inf:
             raise ValueError(f"ranking is {ranking!r}: give a finite number, 0 or more")
@@ -70,8 +76,10 @@ class DeepHit(IntervalNetwork):
             raise ValueError(f"sigma is {sigma!r}: give a finite number, 0.02 or more")
         self.causes, self.ranking, self.sigma = causes, ranking, sigma
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, time: ArrayLike, event: ArrayLike) -> Self:
         """`event` is 0 for censoring, and otherwise the cause, from 1 to `causes`."""
+        same_index(X=X, time=time, event=event)
         cause = cause_codes("event", event)
         advice = f"use 0 for censoring and a cause up to {self.causes}, or set DeepHit(causes=…)"
         require("event", cause, cause <= self.causes, advice)
@@ -83,10 +91,10 @@ class DeepHit(IntervalNetwork):
         if of not in range(1, self.causes + 1):
             raise ValueError(f"of is {of!r}: give a cause from 1 to {self.causes}")
         incidence = self._incidence(self._standardise(X))[:, int(of) - 1]
-        return Step(self.cuts_, incidence, start=0).at(np.atleast_1d(horizons(times)))
+        return self._bins.curves(incidence, start=0).at(np.atleast_1d(horizons(times)))
 
     def _build(self, features: int) -> nn.Module:
-        return _Branches(features, self.hidden, self.causes, len(self.cuts_))
+        return _Branches(features, self.hidden, self.causes, self._pooled)
 
     def _loss(self, log_p: Tensor, earliest: Tensor, cause: Tensor) -> Tensor:
         incidence = log_p[:, :-1].exp().reshape(len(log_p), self.causes, -1).cumsum(dim=2)
@@ -104,11 +112,14 @@ def ranking_loss(incidence: Tensor, earliest: Tensor, cause: Tensor, sigma: floa
 
 
 class _Branches(nn.Module):
-    def __init__(self, features: int, hidden: Sequence[int], causes: int, cuts: int) -> None:
+    def __init__(self, features: int, hidden: Sequence[int], causes: int, pooled: Tensor) -> None:
         super().__init__()
         self.shared = perceptron(features, hidden[:-1])
         width = [features, *hidden][-2] + features
-        self.branches = nn.ModuleList(perceptron(width, hidden[-1:], cuts) for _ in range(causes))
+        self.branches = nn.ModuleList(
+            starting_at(perceptron(width, hidden[-1:], len(scores)), scores)
+            for scores in (pooled[:-1] - pooled[-1]).reshape(causes, -1)
+        )
 
     def forward(self, z: Tensor) -> Tensor:
         both = torch.cat([self.shared(z), z], dim=1)

@@ -4,8 +4,11 @@
     loss     = -Σ [g(xᵢ) - log Σ exp g(xⱼ)]     over events i, and j with Tⱼ ≥ Tᵢ
 
 The loss sees only the order of the times, so g is a risk score, and curves come from Breslow's
-estimate of h₀ afterwards. Hazards are still proportional. Risk sets are formed within each batch,
-and ties are handled as Breslow does.
+estimate of h₀ afterwards. Hazards are still proportional, and ties are handled as Breslow does.
+
+Departures from the paper: risk sets are formed within each batch, and the loss is a mean over
+subjects, not events. Training is by AdamW with no dropout, and no settings are searched.
+`dropout=` and `Training(optimiser="sgd")` give dropout and Nesterov momentum.
 
 Katzman, Shaham, Cloninger, Bates, Jiang and Kluger (2018), DeepSurv: personalized treatment
 recommender system using a Cox proportional hazards deep neural network, BMC Medical Research
@@ -44,6 +47,7 @@ from torch import Tensor, nn
 
 from kb.methods.survival.baseline import ProportionalCurves, baseline_hazard
 from kb.methods.survival.inputs import Floats
+from kb.methods.survival.model import all_or_nothing
 from kb.methods.survival.network import NetworkModel
 from kb.methods.survival.step import Step
 from kb.methods.training import perceptron
@@ -54,6 +58,7 @@ class DeepSurv(NetworkModel):
 
     baseline_hazard_: Step  # cumulative, where g(x) = 0
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, time: ArrayLike, event: ArrayLike) -> Self:
         """Train until the partial likelihood of the held-out subjects stops rising."""
         Z, time, event = self._training_data(X, time, event)

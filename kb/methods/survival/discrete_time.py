@@ -9,8 +9,8 @@ Give each subject one row for each interval at risk, labelled 1 if the event fel
 likelihood of those labels is the censored likelihood, so a classifier that sees x and the
 interval estimates hⱼ(x). The number of intervals is tuned by the cross-validated Brier score.
 
-A subject censored inside an interval gets a row for it only if followed to its median event time.
-Always giving that row would understate the hazard, and never giving it would overstate it.
+A subject censored inside an interval gets a row for it only if followed for long enough, by the
+rule in time_bins.py.
 
 Suresh, Severn and Ghosh (2022), Survival prediction models: an introduction to discrete-time
 modeling, BMC Medical Research Methodology 22.
@@ -45,11 +45,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kb.methods.survival.brier import brier_score
-from kb.methods.survival.inputs import Bools, Floats, Ints, horizons, numbers, outcome, require
+from kb.methods.survival.inputs import Bools, Floats, Ints, numbers, outcome, require
 from kb.methods.survival.logistic import Logistic
-from kb.methods.survival.model import SurvivalModel
-from kb.methods.survival.step import Step
-from kb.methods.survival.time_bins import cut_points
+from kb.methods.survival.model import SurvivalModel, all_or_nothing
+from kb.methods.survival.time_bins import BinnedCurves, Bins, checked_cuts, earliest_interval
 
 FOLDS = 3
 
@@ -71,21 +70,17 @@ class PersonPeriod(NamedTuple):
 
 def person_period(time: ArrayLike, event: ArrayLike, cuts: ArrayLike) -> PersonPeriod:
     """The table for the intervals [0, t₁], (t₁, t₂], …. Follow-up ends at the last cut."""
-    time, event = outcome(time, event)
-    cuts = np.atleast_1d(horizons(cuts))
-    require("cuts", cuts, np.diff(cuts, prepend=-1) > 0, "each cut must be above the one before")
-    last = cuts.searchsorted(time)
-    within = (time[event & (last == j)] for j in range(len(cuts)))
-    middle = [np.median(t) if t.size else cut for t, cut in zip(within, cuts, strict=True)]
-    periods = np.where(
-        event, np.minimum(last + 1, len(cuts)), np.searchsorted(middle, time, "right")
-    )
-    subject, interval = np.nonzero(np.arange(len(cuts)) < periods[:, None])
-    return PersonPeriod(subject, interval, (event[subject] & (interval == last[subject])) * 1)
+    return _person_period(*outcome(time, event), checked_cuts(cuts))
+
+
+def _person_period(time: Floats, event: Bools, cuts: Floats) -> PersonPeriod:
+    earliest = earliest_interval(time, event, cuts)
+    subject, interval = np.nonzero(np.arange(len(cuts)) < (earliest + event)[:, None])
+    return PersonPeriod(subject, interval, (interval == earliest[subject]) * 1)
 
 
 class DiscreteTime(SurvivalModel):
-    """Fits copies of `classifier`. `bins` is a number of intervals, or several to choose from."""
+    """Fits copies of `classifier`. Give the `cuts`, or in `bins` one or more numbers to try."""
 
     bins_: int
     cuts_: Floats
@@ -96,6 +91,8 @@ class DiscreteTime(SurvivalModel):
         classifier: Classifier | None = None,
         bins: int | Iterable[int] = (5, 10, 20, 40),
         seed: int = 0,
+        *,
+        cuts: ArrayLike | None = None,
     ) -> None:
         choices = list(bins) if isinstance(bins, Iterable) else [bins]
         if not choices or not all(isinstance(b, int | np.integer) and b > 0 for b in choices):
@@ -104,14 +101,18 @@ class DiscreteTime(SurvivalModel):
         if not all(hasattr(self.classifier, name) for name in ("fit", "predict_proba")):
             raise ValueError(f"classifier is {classifier!r}: give one with fit and predict_proba")
         self.bins, self.seed = sorted(set(choices)), seed
+        self.cuts = None if cuts is None else checked_cuts(cuts)
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, time: ArrayLike, event: ArrayLike) -> Self:
         """Choose the number of intervals, then fit the classifier on every subject."""
         Z, time, event = self._training_data(X, time, event)
         self.scores_ = self._cross_validate(Z, time, event)
-        self.bins_ = min(self.scores_, key=self.scores_.__getitem__, default=self.bins[0])
-        self.cuts_ = cut_points(time, event, self.bins_)
-        table = person_period(time, event, self.cuts_)
+        only = self.bins[0] if self.cuts is None else len(self.cuts)
+        self.bins_ = min(self.scores_, key=self.scores_.__getitem__, default=only)
+        self._bins = Bins.of(time, event, self.bins_, self.cuts)
+        self.cuts_ = self._bins.cuts
+        table = _person_period(time, event, self.cuts_)
         # Classifiers refuse a table with one label, and then the hazard is known without them.
         self.classifier_ = None if table.event.all() else deepcopy(self.classifier)
         if self.classifier_ is not None:
@@ -122,7 +123,7 @@ class DiscreteTime(SurvivalModel):
         """The mean Brier score of held-out curves; empty if there is no choice to make."""
         # At the very last time, the censoring weights can be undefined.
         early = time[event & (time < time.max())]
-        if len(self.bins) == 1 or len(early) < FOLDS:
+        if self.cuts is not None or len(self.bins) == 1 or len(early) < FOLDS:
             return {}
         times = np.linspace(np.quantile(early, 0.05), np.quantile(early, 0.95), 30)
         fold = np.random.default_rng(self.seed).permutation(len(time)) % FOLDS
@@ -137,17 +138,17 @@ class DiscreteTime(SurvivalModel):
     def _design(self, Z: Floats, interval: Ints) -> Floats:
         return np.hstack([Z, interval[:, None] == np.arange(len(self.cuts_))])
 
-    def _curves(self, Z: Floats) -> Step:
+    def _curves(self, Z: Floats) -> BinnedCurves:
         hazard = np.ones((len(Z), len(self.cuts_)))
         if self.classifier_ is not None:
             for j in range(len(self.cuts_)):
                 chances = self.classifier_.predict_proba(self._design(Z, np.full(len(Z), j)))
                 hazard[:, j] = _chance_of_event(chances, len(Z))
-        return Step(self.cuts_, np.cumprod(1 - hazard, axis=1, dtype=np.float64), start=1)
+        return self._bins.curves(np.cumprod(1 - hazard, axis=1, dtype=np.float64))
 
     def _risk(self, Z: Floats) -> Floats:
         """Minus the expected number of intervals survived."""
-        return -np.asarray(self._curves(Z).value.sum(axis=1))
+        return -np.asarray(self._curves(Z).levels[:, 1:].sum(axis=1))
 
 
 def _chance_of_event(chances: ArrayLike, rows: int) -> Floats:

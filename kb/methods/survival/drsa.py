@@ -7,8 +7,11 @@ output is hₖ, the chance of the event in k given none so far. By the chain rul
     P(k | x)  = hₖ S(tₖ₋₁ | x)
 
 The loss is -log P(k | x) for an event and -log S for a censored subject, with equal weights: the
-censored likelihood. The paper weights the two unequally and adds a term for an event having
-happened by the end of its subject's observation, a time that (time, event) does not record.
+censored likelihood.
+
+Departures from the paper: it weights the two unequally, and adds a term for an event having
+happened by the end of its subject's observation, a time that (time, event) does not record. Here
+time is cut at quantiles, and censoring inside an interval follows time_bins.py.
 
 Ren, Qin, Zheng, Yang, Zhang, Qiu and Yu (2019), Deep Recurrent Survival Analysis, AAAI 33.
 arXiv:1809.02403
@@ -40,14 +43,14 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid, pad
 
 from kb.methods.survival.network import IntervalNetwork
-from kb.methods.training import perceptron
+from kb.methods.training import perceptron, starting_at
 
 
 class DRSA(IntervalNetwork):
     """The last width in `hidden` is the LSTM's; those before it embed the features."""
 
     def _build(self, features: int) -> nn.Module:
-        return _Recurrent(features, self.hidden, len(self.cuts_))
+        return _Recurrent(features, self.hidden, self._pooled)
 
 
 def chain_rule(logit: Tensor) -> Tensor:
@@ -57,15 +60,14 @@ def chain_rule(logit: Tensor) -> Tensor:
 
 
 class _Recurrent(nn.Module):
-    def __init__(self, features: int, hidden: Sequence[int], cuts: int) -> None:
+    def __init__(self, features: int, hidden: Sequence[int], pooled: Tensor) -> None:
         super().__init__()
-        self.cuts = cuts
+        self.cuts = len(pooled) - 1
         self.embed = perceptron(features, hidden[:-1])
         self.lstm = nn.LSTM([features, *hidden][-2] + 1, hidden[-1], batch_first=True)
-        self.hazard = nn.Linear(hidden[-1], 1)
-        # Cuts at quantiles share the events equally, so the hazard climbs steeply at the end.
-        # Starting from that shape leaves the LSTM only the differences to learn.
-        self.offset = nn.Parameter(-torch.arange(cuts, 0.0, -1).log())
+        self.hazard = starting_at(perceptron(hidden[-1], [], 1), torch.zeros(1))
+        # The log odds of the pooled hazards, which leave the LSTM only the differences to learn.
+        self.offset = nn.Parameter(pooled[:-1] - pooled.flip(0).logcumsumexp(0).flip(0)[1:])
 
     def forward(self, z: Tensor) -> Tensor:
         features = self.embed(z)[:, None].expand(-1, self.cuts, -1)

@@ -1,11 +1,12 @@
 """The columns that a model was fitted on, and how to put new rows on the same scale."""
 
+from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kb.methods.survival.inputs import Floats, numbers
+from kb.methods.survival.inputs import Floats, numbers, refuse_categories
 
 
 class Features(NamedTuple):
@@ -26,10 +27,14 @@ class Features(NamedTuple):
         return cls(_names(X), matrix.mean(axis=0), np.where(varies, matrix.std(axis=0), np.inf))
 
     @property
+    def labels(self) -> list[str]:
+        """Every column, by name or else by position."""
+        return list(self.names or (f"column {k}" for k in range(len(self.mean))))
+
+    @property
     def constant(self) -> list[str]:
         """The columns that never varied, by name or else by position."""
-        columns = np.flatnonzero(np.isinf(self.scale))
-        return [self.names[k] if self.names else f"column {k}" for k in columns]
+        return list(compress(self.labels, np.isinf(self.scale)))
 
     def standardise(self, X: ArrayLike) -> Floats:
         """X, in standard deviations from the training mean."""
@@ -45,6 +50,7 @@ class Features(NamedTuple):
 
 
 def _matrix(X: ArrayLike) -> Floats:
+    refuse_categories(X)
     matrix = numbers("X", X)
     if matrix.ndim != 2:
         raise ValueError(

@@ -44,7 +44,7 @@ from numpy.typing import ArrayLike
 
 from kb.methods.counts import require_counts
 from kb.methods.survival.inputs import Floats, Ints, horizons
-from kb.methods.survival.model import SurvivalModel
+from kb.methods.survival.model import SurvivalModel, all_or_nothing
 from kb.methods.survival.step import Step
 from kb.methods.trees import Tree, bootstrap, grow, random_axes
 
@@ -114,6 +114,7 @@ class RandomSurvivalForest(SurvivalModel):
         require_counts(trees=trees, min_leaf=min_leaf, candidates=tried)
         self.trees, self.min_leaf, self.candidates, self.seed = trees, min_leaf, candidates, seed
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, time: ArrayLike, event: ArrayLike) -> Self:
         """Grow each tree on its own bootstrap sample."""
         Z, time, event = self._training_data(X, time, event)

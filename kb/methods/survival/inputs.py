@@ -1,5 +1,8 @@
 """Lists, arrays and pandas objects become checked arrays here, once, before any calculation."""
 
+from itertools import pairwise
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -8,8 +11,12 @@ Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
 
-def outcome(time: ArrayLike, event: ArrayLike) -> tuple[Floats, Bools]:
-    """Each subject's time, and whether it ended in the event rather than in censoring."""
+def outcome(time: ArrayLike, event: ArrayLike, **beside: object) -> tuple[Floats, Bools]:
+    """Each subject's time, and whether it ended in the event rather than in censoring.
+
+    `beside` names the caller's other arguments that have a row for each subject.
+    """
+    same_index(time=time, event=event, **beside)
     time = per_subject("time", time)
     if not time.size:
         raise ValueError("time is empty: there must be at least one subject")
@@ -17,6 +24,29 @@ def outcome(time: ArrayLike, event: ArrayLike) -> tuple[Floats, Bools]:
     code = per_subject("event", event, len(time))
     require("event", code, (code == 0) | (code == 1), "use 1 for an event and 0 for censoring")
     return time, code == 1
+
+
+def same_index(**arguments: object) -> None:
+    """Rows are paired by position, so pandas objects must list the same rows in the same order."""
+    indexes = {name: getattr(value, "index", None) for name, value in arguments.items()}
+    labelled: list[tuple[str, Any]] = [p for p in indexes.items() if hasattr(p[1], "equals")]
+    for (first, one), (second, other) in pairwise(labelled):
+        if len(one) == len(other) and not one.equals(other):
+            raise ValueError(
+                f"{first} and {second} have different pandas indexes: pair the rows by label with "
+                f"{second}.loc[{first}.index], or by position with {second}.to_numpy()"
+            )
+
+
+def refuse_categories(X: object) -> None:
+    """NumPy would read a Categorical's levels as amounts, and a model would fit them a slope."""
+    dtypes = getattr(X, "dtypes", None)
+    columns = dtypes.items() if dtypes is not None and hasattr(dtypes, "items") else ()
+    if names := [name for name, dtype in columns if dtype.name == "category"]:
+        raise ValueError(
+            f"X has the categorical columns {names}: give each level a column with pandas."
+            "get_dummies(X, drop_first=True), or use astype(float) if the levels are amounts"
+        )
 
 
 def cause_codes(name: str, values: ArrayLike, subjects: int | None = None) -> Floats:

@@ -7,7 +7,11 @@ With n(u) subjects at risk just before time u, of whom d(u) have the event at u:
     se(t)   = S(t) √V(t)
     bounds  = S(t) ^ exp(± z √V(t) / |log S(t)|)   log-log, so they stay inside [0, 1]
 
-Censoring must say nothing about when the event would have come.
+The median's interval runs from where the lower bound falls to 0.5 to where the upper one does.
+The restricted mean is the area under S up to a horizon.
+
+With delayed entry, a subject counts in n(u) only for u in (start, time]. With weights, n and d are
+sums of them. Neither censoring nor entry may say anything about when the event would have come.
 
 Kaplan and Meier (1958), Nonparametric Estimation from Incomplete Observations, Journal of the
 American Statistical Association 53, 457-481. doi:10.1080/01621459.1958.10501452
@@ -36,14 +40,16 @@ plot({"S(t)": (t, curve.at(t))}, xlabel="time", step=True)
 ```
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kb.methods.survival.inputs import Floats, outcome
-from kb.methods.survival.risk_sets import ROUNDING, RiskSets, risk_sets
+from kb.methods.survival.inputs import Floats, entry, horizons, outcome, per_subject, require
+from kb.methods.survival.jackknife import jackknife_variance
+from kb.methods.survival.risk_sets import ROUNDING, RiskSets, risk_sets, tie_up, weighted_risk_sets
 from kb.methods.survival.step import Step
+from kb.methods.survival.wald import normal_quantile
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +58,7 @@ class KaplanMeier:
 
     table: RiskSets
     survival: Floats  # S at each time in the table
+    robust_variance: Floats | None = None  # of log S, in place of Greenwood's
 
     @property
     def time(self) -> Floats:
@@ -63,8 +70,8 @@ class KaplanMeier:
         return Step(self.table.time, self.survival, start=1).at(times)
 
     def standard_error(self, times: ArrayLike) -> Floats:
-        """Greenwood's standard error of S(t); NaN where S is 0, as in R."""
-        error = self.survival * np.sqrt(self._greenwood())
+        """The standard error of S(t); NaN where S is 0, as in R."""
+        error = self.survival * np.sqrt(self._variance())
         return Step(self.table.time, error, start=0).at(times)
 
     def interval(self, times: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
@@ -72,14 +79,7 @@ class KaplanMeier:
 
         As in R, they are 1 before the first observed time and NaN wherever else S is 0 or 1.
         """
-        from statistics import NormalDist
-
-        if not 0 < level < 1:
-            raise ValueError(f"level is {level}: give a fraction between 0 and 1, such as 0.95")
-        z = NormalDist().inv_cdf((1 + level) / 2)
-        s = np.where((self.survival > 0) & (self.survival < 1), self.survival, np.nan)
-        spread = np.exp(z * np.sqrt(self._greenwood()) / -np.log(s))
-        lower, upper = (Step(self.table.time, s**power, start=1) for power in (spread, 1 / spread))
+        lower, upper = (Step(self.time, bound, start=1) for bound in self._bounds(level))
         return lower.at(times), upper.at(times)
 
     @property
@@ -90,7 +90,26 @@ class KaplanMeier:
         """
         return float(median_time(self.table.time, self.survival))
 
-    def _greenwood(self) -> Floats:
+    def median_interval(self, level: float = 0.95) -> tuple[float, float]:
+        """Where each bound of `interval` first falls to 0.5; NaN for one that never does."""
+        falling = np.minimum.accumulate(np.nan_to_num(self._bounds(level), nan=1), axis=1)
+        lower, upper = median_time(self.time, falling)
+        return float(lower), float(upper)
+
+    def restricted_mean(self, horizon: ArrayLike) -> Floats:
+        """The mean time survived up to `horizon`, which is the area under the curve."""
+        edges = np.minimum(np.append(self.time, np.inf), horizons(horizon)[..., None])
+        mean: Floats = np.diff(edges, prepend=0) @ np.append(1, self.survival)
+        return mean
+
+    def _bounds(self, level: float) -> tuple[Floats, Floats]:
+        s = np.where((self.survival > 0) & (self.survival < 1), self.survival, np.nan)
+        spread = np.exp(normal_quantile(level) * np.sqrt(self._variance()) / -np.log(s))
+        return s**spread, s ** (1 / spread)
+
+    def _variance(self) -> Floats:
+        if self.robust_variance is not None:
+            return self.robust_variance
         n, d = self.table.at_risk, self.table.events
         return np.cumsum(d / (n * np.where(n > d, n - d, np.nan)))
 
@@ -104,7 +123,33 @@ def median_time(time: Floats, survival: Floats) -> Floats:
     return median
 
 
-def kaplan_meier(time: ArrayLike, event: ArrayLike) -> KaplanMeier:
-    """Estimate the survival curve from times that end in an event (1) or in censoring (0)."""
-    table = risk_sets(*outcome(time, event))
+def kaplan_meier(
+    time: ArrayLike,
+    event: ArrayLike,
+    *,
+    start: ArrayLike | None = None,
+    weight: ArrayLike | None = None,
+) -> KaplanMeier:
+    """Estimate the survival curve from times that end in an event (1) or in censoring (0).
+
+    As in R, whole weights are numbers of subjects, and any others get robust standard errors.
+    """
+    time, event = outcome(time, event, start=start, weight=weight)
+    if start is None and weight is None:
+        return _product_limit(risk_sets(time, event))
+    time, start = tie_up(time, None if start is None else entry(start, time))
+    if weight is None:
+        return _product_limit(weighted_risk_sets(time, event, start, np.ones(len(time), int)))
+    weight = per_subject("weight", weight, len(time))
+    require("weight", weight, weight >= 0, "a weight cannot be negative")
+    if not (kept := weight > 0).any():
+        raise ValueError("weight is 0 for everyone: at least one subject must count")
+    rows = time[kept], event[kept], None if start is None else start[kept], weight[kept]
+    curve = _product_limit(weighted_risk_sets(*rows))
+    if (weight % 1).any():
+        return replace(curve, robust_variance=jackknife_variance(curve.table, *rows))
+    return curve
+
+
+def _product_limit(table: RiskSets) -> KaplanMeier:
     return KaplanMeier(table, np.cumprod(1 - table.events / table.at_risk, dtype=float))

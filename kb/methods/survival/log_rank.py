@@ -51,7 +51,7 @@ def log_rank(time: ArrayLike, event: ArrayLike, group: ArrayLike) -> LogRank:
     """Compare two or more groups, labelled by numbers or text."""
     from scipy.special import chdtrc
 
-    time, event = outcome(time, event)
+    time, event = outcome(time, event, group=group)
     groups, code = labels("group", group, len(time))
     if not 2 <= len(groups) <= MOST_GROUPS:
         raise ValueError(f"group has {len(groups)} distinct labels: give 2 to {MOST_GROUPS}")

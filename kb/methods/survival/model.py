@@ -1,7 +1,10 @@
 """What every survival model can do, so that one piece of code compares them all."""
 
 from abc import ABC, abstractmethod
-from typing import Self
+from collections.abc import Callable
+from copy import copy
+from functools import wraps
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +12,19 @@ from numpy.typing import ArrayLike
 from kb.methods.survival.features import Features
 from kb.methods.survival.inputs import Bools, Floats, horizons, outcome
 from kb.methods.survival.step import Curves
+
+Fit = TypeVar("Fit", bound=Callable[..., Any])
+
+
+def all_or_nothing(fit: Fit) -> Fit:
+    """Fit a copy first, so that a fit that fails leaves the model as it was."""
+
+    @wraps(fit)
+    def guarded(model: object, *args: object, **options: object) -> object:
+        vars(model).update(vars(fit(copy(model), *args, **options)))
+        return model
+
+    return cast(Fit, guarded)
 
 
 class SurvivalModel(ABC):
@@ -36,21 +52,21 @@ class SurvivalModel(ABC):
     def _curves(self, Z: Floats) -> Curves:
         """One survival curve per row."""
 
+    @abstractmethod
     def _risk(self, Z: Floats) -> Floats:
-        """Minus the mean survival time, restricted to the curves' last step."""
-        curves = self._curves(Z)
-        whole, widths = curves.time[:1].sum(), np.diff(curves.time)  # S is 1 until its first step
-        risk: Floats = -whole - curves.at(curves.time[:-1]) @ widths
-        return risk
+        """One number per row."""
 
     def _training_data(
-        self, X: ArrayLike, time: ArrayLike, event: ArrayLike
+        self, X: ArrayLike, time: ArrayLike, event: ArrayLike, **beside: object
     ) -> tuple[Floats, Floats, Bools]:
-        time, event = outcome(time, event)
+        time, event = outcome(time, event, X=X, **beside)
         self.features_ = Features.of(X, len(time))
         return self.features_.standardise(X), time, event
 
     def _standardise(self, X: ArrayLike) -> Floats:
+        return self._fitted().standardise(X)
+
+    def _fitted(self) -> Features:
         if not hasattr(self, "features_"):
             raise ValueError(f"this {type(self).__name__} is not fitted: call fit(X, time, event)")
-        return self.features_.standardise(X)
+        return self.features_

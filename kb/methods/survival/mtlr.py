@@ -8,7 +8,8 @@ happened by tⱼ". An event in interval k answers yes from cut k on, so that int
     S(tₖ | x) = Σ P(j | x)            over j > k
 
 A subject's likelihood is the sum of P(k | x) over the intervals in which the event may lie: one
-for an observed event, and all that end after the censoring time otherwise. The fit minimises
+for an observed event, and all that a censored subject is not counted as surviving (time_bins.py
+has that rule). The fit minimises
 
     C/2 Σ ‖θⱼ‖² - Σ log likelihood    with C = penalty × m
 
@@ -55,29 +56,33 @@ from numpy.typing import ArrayLike
 from kb.methods.counts import require_count
 from kb.methods.survival.errors import ConvergenceError
 from kb.methods.survival.inputs import Bools, Floats
-from kb.methods.survival.model import SurvivalModel
-from kb.methods.survival.step import Step
-from kb.methods.survival.time_bins import cut_points, earliest_interval
+from kb.methods.survival.model import SurvivalModel, all_or_nothing
+from kb.methods.survival.time_bins import BinnedCurves, Bins, checked_cuts, earliest_interval
 
 BLOCK = 1024  # subjects at a time, so that the work stays in the processor's cache
 
 
 class MTLR(SurvivalModel):
-    """Linear MTLR on at most `bins` cuts, placed at quantiles of the event times."""
+    """Linear MTLR on the given `cuts`, or else on at most `bins` quantiles of the event times."""
 
     cuts_: Floats
     weights_: Floats  # of the scores: one row per interval, the intercept and then the features
 
-    def __init__(self, bins: int = 20, penalty: float = 1.0) -> None:
+    def __init__(
+        self, bins: int = 20, penalty: float = 1.0, *, cuts: ArrayLike | None = None
+    ) -> None:
         require_count("bins", bins)
         if not 0 < penalty < np.inf:
             raise ValueError(f"penalty is {penalty!r}: give a finite number above 0")
         self.bins, self.penalty = bins, penalty
+        self.cuts = None if cuts is None else checked_cuts(cuts)
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, time: ArrayLike, event: ArrayLike) -> Self:
         """Maximise the penalised censored likelihood."""
         Z, time, event = self._training_data(X, time, event)
-        self.cuts_ = cut_points(time, event, self.bins)
+        self._bins = Bins.of(time, event, self.bins, self.cuts)
+        self.cuts_ = self._bins.cuts
         earliest = earliest_interval(time, event, self.cuts_)
         # If nobody is known to reach the open interval its probability is 0, and it is left out.
         interval = np.arange(earliest.max() + 1)[:, None]
@@ -85,10 +90,14 @@ class MTLR(SurvivalModel):
         self.weights_ = _minimise(_design(Z), possible, self.penalty * len(self.cuts_))
         return self
 
-    def _curves(self, Z: Floats) -> Step:
-        probability, _ = _softmax(self.weights_ @ _design(Z))
-        survival = 1 - np.cumsum(probability[: len(self.cuts_)], axis=0)
-        return Step(self.cuts_, np.maximum(survival, 0).T, start=1)
+    def _curves(self, Z: Floats) -> BinnedCurves:
+        odds = _odds(self.weights_ @ _design(Z))
+        survival = 1 - np.cumsum(odds[: len(self.cuts_)], axis=0) / odds.sum(axis=0)
+        return self._bins.curves(np.maximum(survival, 0).T)
+
+    def _risk(self, Z: Floats) -> Floats:
+        """Minus the mean survival time, restricted to the last cut."""
+        return -self._curves(Z).area()
 
 
 def _loss(flat: Floats, design: Floats, possible: Bools, C: float) -> tuple[float, Floats]:
@@ -98,11 +107,12 @@ def _loss(flat: Floats, design: Floats, possible: Bools, C: float) -> tuple[floa
     loss, gradient = C / 2 * np.sum(theta**2), np.zeros_like(weights)
     for first in range(0, design.shape[1], BLOCK):
         x, allowed = design[:, first : first + BLOCK], possible[:, first : first + BLOCK]
-        scores = weights @ x
-        predicted, log_total = _softmax(scores)
-        given_outcome, log_possible = _softmax(scores, allowed)
-        loss -= np.sum(log_possible - log_total)
-        gradient += (predicted - given_outcome) @ x.T
+        odds = _odds(weights @ x)
+        odds_allowed = odds * allowed
+        total, total_allowed = odds.sum(axis=0), odds_allowed.sum(axis=0)
+        loss -= np.log(total_allowed / total).sum()
+        # The predicted probabilities less those given the outcome, times x.
+        gradient += odds @ (x / total).T - odds_allowed @ (x / total_allowed).T
     gradient[:-1, 1:] += C * theta
     gradient[1:, 1:] -= C * theta
     return loss / design.shape[1], gradient.ravel() / design.shape[1]
@@ -111,13 +121,21 @@ def _loss(flat: Floats, design: Floats, possible: Bools, C: float) -> tuple[floa
 def _minimise(design: Floats, possible: Bools, C: float) -> Floats:
     from scipy.optimize import minimize
 
-    start = np.zeros(len(possible) * len(design))
+    # L-BFGS does best when the loss curves alike in all directions. It curves less in the weights
+    # of an interval that few subjects are known to lie in, so those are searched in larger units.
+    known = np.count_nonzero(possible & (possible.sum(axis=0) == 1), axis=1) + 1 + C
+    unit = np.sqrt(known.max() / known).repeat(len(design))
+
+    def loss(steps: Floats) -> tuple[float, Floats]:
+        value, gradient = _loss(steps * unit, design, possible, C)
+        return value, gradient * unit
+
     options = {"gtol": 1e-6, "ftol": 0}
-    result = minimize(_loss, start, (design, possible, C), "L-BFGS-B", jac=True, options=options)
+    result = minimize(loss, np.zeros(len(unit)), method="L-BFGS-B", jac=True, options=options)
     # SciPy also calls it success when progress stalls, so the gradient decides.
     if not np.abs(result.jac).max() < 1e-5:
         raise ConvergenceError("MTLR did not converge: try fewer bins or a penalty nearer 1")
-    return np.reshape(result.x, (len(possible), len(design)))
+    return np.reshape(result.x * unit, (len(possible), len(design)))
 
 
 def _design(Z: Floats) -> Floats:
@@ -125,9 +143,6 @@ def _design(Z: Floats) -> Floats:
     return np.vstack([np.ones(len(Z)), Z.T])
 
 
-def _softmax(scores: Floats, among: Bools | bool = True) -> tuple[Floats, Floats]:
-    """Each column's probabilities among some rows, and the log of the sum that normalised them."""
-    highest = np.where(among, scores, -np.inf).max(axis=0)
-    odds = np.exp(np.minimum(scores - highest, 0)) * among  # exp(-inf) is slow
-    total = odds.sum(axis=0)
-    return odds / total, highest + np.log(total)
+def _odds(scores: Floats) -> Floats:
+    """exp(scores), relative to each column's highest. The floor keeps every sum above 0."""
+    return np.asarray(np.exp(np.maximum(scores - scores.max(axis=0), -600)))

@@ -11,10 +11,9 @@ from torch import Tensor, nn
 
 from kb.methods.counts import require_count
 from kb.methods.survival.inputs import Floats, Ints
-from kb.methods.survival.model import SurvivalModel
-from kb.methods.survival.step import Step
-from kb.methods.survival.time_bins import cut_points, earliest_interval
-from kb.methods.training import Training, train
+from kb.methods.survival.model import SurvivalModel, all_or_nothing
+from kb.methods.survival.time_bins import BinnedCurves, Bins, checked_cuts, earliest_interval
+from kb.methods.training import Training, train, with_dropout
 
 
 class NetworkModel(SurvivalModel):
@@ -23,10 +22,18 @@ class NetworkModel(SurvivalModel):
     network_: nn.Module
     validation_loss_: list[float]  # after each epoch
 
-    def __init__(self, hidden: Sequence[int] = (25, 25), training: Training | None = None) -> None:
+    def __init__(
+        self,
+        hidden: Sequence[int] = (25, 25),
+        training: Training | None = None,
+        *,
+        dropout: float = 0,
+    ) -> None:
         if np.ndim(hidden) != 1 or not len(hidden):
             raise ValueError(f"hidden is {hidden!r}: give each layer's width, such as [25, 25]")
-        self.hidden, self.training = tuple(hidden), training or Training()
+        if not 0 <= dropout < 1:
+            raise ValueError(f"dropout is {dropout!r}: give a share from 0 to under 1")
+        self.hidden, self.training, self.dropout = tuple(hidden), training or Training(), dropout
 
     @abstractmethod
     def _build(self, features: int) -> nn.Module:
@@ -37,7 +44,7 @@ class NetworkModel(SurvivalModel):
         if not Z.shape[1]:
             raise ValueError("X has no columns: a network needs at least one feature")
         self.network_, self.validation_loss_ = train(
-            lambda: self._build(Z.shape[1]),
+            lambda: with_dropout(self._build(Z.shape[1]), self.dropout),
             lambda network, z, *rest: loss(network(z), *rest),
             [torch.tensor(Z, dtype=torch.float32), *map(torch.tensor, outcomes)],
             self.training,
@@ -61,22 +68,47 @@ class IntervalNetwork(NetworkModel):
     causes = 1
 
     def __init__(
-        self, bins: int = 20, hidden: Sequence[int] = (32, 32), training: Training | None = None
+        self,
+        bins: int = 20,
+        hidden: Sequence[int] = (32, 32),
+        training: Training | None = None,
+        *,
+        cuts: ArrayLike | None = None,
+        dropout: float = 0,
     ) -> None:
-        super().__init__(hidden, training)
+        super().__init__(hidden, training, dropout=dropout)
         require_count("bins", bins)
-        self.bins = bins
+        self.bins, self.cuts = bins, None if cuts is None else checked_cuts(cuts)
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, time: ArrayLike, event: ArrayLike) -> Self:
         """Train until the loss of the held-out subjects stops falling."""
         Z, time, event = self._training_data(X, time, event)
         return self._fit_intervals(Z, time, event.astype(np.intp))
 
     def _fit_intervals(self, Z: Floats, time: Floats, cause: Ints) -> Self:
-        self.cuts_ = cut_points(time, cause > 0, self.bins)
+        self._bins = Bins.of(time, cause > 0, self.bins, self.cuts)
+        self.cuts_ = self._bins.cuts
         if len(self.cuts_):  # with no event there is nothing to learn: every curve stays at 1
-            self._train(self._loss, Z, earliest_interval(time, cause > 0, self.cuts_), cause)
+            earliest = earliest_interval(time, cause > 0, self.cuts_)
+            # An event after the last cut is in the open interval, which has no causes.
+            cause = cause * (earliest < len(self.cuts_))
+            self._pooled = self._pooled_cells(earliest, cause)
+            self._train(self._loss, Z, earliest, cause)
         return self
+
+    def _pooled_cells(self, earliest: Ints, cause: Ints) -> Tensor:
+        """log P(cell) with no features, where training starts.
+
+        Few subjects bear on the last cells, so early stopping would leave those half learnt.
+        """
+        m = len(self.cuts_)
+        events = np.bincount(cause * (m + 1) + earliest, minlength=(self.causes + 1) * (m + 1))
+        counted = len(cause) - np.bincount(earliest + (cause > 0), minlength=m).cumsum()[:m]
+        hazard = events.reshape(-1, m + 1)[1:, :m] / counted
+        reached = np.append(1, np.cumprod(1 - hazard.sum(axis=0)))
+        cells = np.append(hazard * reached[:-1], reached[-1])
+        return torch.tensor(np.log(np.maximum(cells, 0.01 / len(cause))), dtype=torch.float32)
 
     def _loss(self, log_p: Tensor, earliest: Tensor, cause: Tensor) -> Tensor:
         """Minus the mean log of the probability of the cells in which the event may lie."""
@@ -92,5 +124,9 @@ class IntervalNetwork(NetworkModel):
         closed = np.exp(self._output(Z)[:, :-1]) if len(self.cuts_) else np.empty(0)
         return closed.reshape(len(Z), self.causes, len(self.cuts_)).cumsum(axis=2)
 
-    def _curves(self, Z: Floats) -> Step:
-        return Step(self.cuts_, np.maximum(1 - self._incidence(Z).sum(axis=1), 0), start=1)
+    def _curves(self, Z: Floats) -> BinnedCurves:
+        return self._bins.curves(np.maximum(1 - self._incidence(Z).sum(axis=1), 0))
+
+    def _risk(self, Z: Floats) -> Floats:
+        """Minus the mean survival time, restricted to the last cut."""
+        return -self._curves(Z).area()

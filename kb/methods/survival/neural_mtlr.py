@@ -6,8 +6,11 @@ Cut time at t₁ < … < tₘ. A network gives one number ψⱼ(x) per cut, wher
     P(k | x) = exp fₖ(x) / Σ exp fⱼ(x)
 
 The likelihood is MTLR's: the sum of P(k | x) over the intervals in which the event may lie.
-Early stopping and weight decay take the place of MTLR's penalty. A last layer could give the fₖ
-directly, but it trains worse: with the sums, one small change to every ψⱼ moves the whole curve.
+A last layer could give the fₖ directly, but it trains worse: with the sums, one small change to
+every ψⱼ moves the whole curve.
+
+Departures from the paper: early stopping and weight decay take the place of a penalty in the
+loss. Time is cut at quantiles, and censoring inside an interval follows time_bins.py.
 
 Fotso (2018), Deep Neural Networks for Survival Analysis Based on a Multi-Task Framework,
 arXiv:1801.05512.
@@ -37,14 +40,15 @@ assert c["MTLR"] < 0.56 and c["NeuralMTLR"] > c["truth"] - 0.03
 from torch import Tensor, nn
 
 from kb.methods.survival.network import IntervalNetwork
-from kb.methods.training import perceptron
+from kb.methods.training import perceptron, starting_at
 
 
 class NeuralMTLR(IntervalNetwork):
-    """MTLR on at most `bins` cuts, with ReLU layers of the widths in `hidden`."""
+    """MTLR on `cuts` or at most `bins` quantiles, with ReLU layers of the widths in `hidden`."""
 
     def _build(self, features: int) -> nn.Module:
-        return perceptron(features, self.hidden, len(self.cuts_)).append(_IntervalScores())
+        psi = perceptron(features, self.hidden, len(self.cuts_))
+        return starting_at(psi, -self._pooled.diff()).append(_IntervalScores())
 
 
 class _IntervalScores(nn.Module):

@@ -38,7 +38,17 @@ from numpy.typing import ArrayLike
 from kb.methods.survival.baseline import baseline_hazard
 from kb.methods.survival.cox import Cox
 from kb.methods.survival.features import Features
-from kb.methods.survival.inputs import Bools, Floats, Ints, entry, labels, numbers, outcome, require
+from kb.methods.survival.inputs import (
+    Bools,
+    Floats,
+    Ints,
+    entry,
+    labels,
+    numbers,
+    outcome,
+    require,
+    same_index,
+)
 from kb.methods.survival.risk_sets import tie_up
 from kb.methods.survival.step import Step
 
@@ -71,7 +81,7 @@ def andersen_gill(
     ties: str = "efron",
 ) -> Cox:
     """Andersen-Gill; read with `robust_standard_error_`, the marginal means and rates model."""
-    rows = _history(start, stop, event, subject)
+    rows = _history(start, stop, event, subject, X)
     return Cox(ties).fit(X, rows.stop, rows.event, start=rows.start, cluster=rows.subject)
 
 
@@ -86,7 +96,7 @@ def pwp(
     gap: bool = False,
 ) -> Cox:
     """Prentice-Williams-Peterson, in total time or in gap time. Strata are event numbers."""
-    rows = _history(start, stop, event, subject)
+    rows = _history(start, stop, event, subject, X)
     zero = rows.last_event if gap else 0
     start, stop = rows.start - zero, rows.stop - zero
     return Cox(ties).fit(X, stop, rows.event, start=start, strata=rows.number, cluster=rows.subject)
@@ -101,7 +111,7 @@ def wlw(
     ties: str = "efron",
 ) -> Cox:
     """Wei-Lin-Weissfeld, with common coefficients. Strata are event numbers."""
-    rows = _history(start, stop, event, subject)
+    rows = _history(start, stop, event, subject, X)
     names = Features.of(X, len(rows.stop)).names
     # A row that waits for event k is also at risk of every later one.
     row, later = np.nonzero(rows.number[:, None] <= np.arange(1, rows.number.max() + 1))
@@ -116,7 +126,10 @@ def wlw(
     )
 
 
-def _history(start: ArrayLike, stop: ArrayLike, event: ArrayLike, subject: ArrayLike) -> History:
+def _history(
+    start: ArrayLike, stop: ArrayLike, event: ArrayLike, subject: ArrayLike, X: object = None
+) -> History:
+    same_index(start=start, stop=stop, event=event, subject=subject, X=X)
     stop, event = outcome(stop, event)
     stop, begin = tie_up(stop, entry(start, stop))
     assert begin is not None

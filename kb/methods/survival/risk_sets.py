@@ -1,21 +1,23 @@
 """Who is at risk, who has the event and who is censored, at each distinct time."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from kb.methods.survival.inputs import Bools, Floats, Ints, require
+from kb.methods.survival.inputs import Bools, Floats, require
 
 ROUNDING = float(np.sqrt(np.finfo(float).eps))
+Counts = NDArray[Any]  # whole numbers, unless the subjects have weights
 
 
 class RiskSets(NamedTuple):
     """One row per distinct time, ascending. A subject censored at t is still at risk at t."""
 
     time: Floats
-    at_risk: Ints
-    events: Ints
-    censored: Ints
+    at_risk: Counts
+    events: Counts
+    censored: Counts
 
 
 def risk_sets(time: Floats, event: Bools, *, exact: bool = False) -> RiskSets:
@@ -29,6 +31,19 @@ def risk_sets(time: Floats, event: Bools, *, exact: bool = False) -> RiskSets:
     events = np.diff(earlier_events, append=np.count_nonzero(event))
     leaving = np.diff(first, append=len(time))
     return RiskSets(distinct, len(time) - first, events, leaving - events)
+
+
+def weighted_risk_sets(
+    time: Floats, event: Bools, start: Floats | None, weight: Counts
+) -> RiskSets:
+    """The same, where each row counts `weight` times and is at risk only after its `start`."""
+    distinct, row = np.unique(time, return_inverse=True)
+    events, censored = (np.bincount(row, weight * kind) for kind in (event, ~event))
+    at_risk = np.cumsum((events + censored)[::-1])[::-1]
+    if start is not None:
+        entering = np.bincount(distinct.searchsorted(start, "right"), weight, len(distinct) + 1)
+        at_risk = np.maximum(at_risk - np.cumsum(entering[::-1])[-2::-1], events + censored)
+    return RiskSets(distinct, *(n.astype(weight.dtype) for n in (at_risk, events, censored)))
 
 
 def tie_up(time: Floats, start: Floats | None = None) -> tuple[Floats, Floats | None]:

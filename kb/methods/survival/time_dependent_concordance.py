@@ -29,7 +29,7 @@ from numpy.typing import ArrayLike
 
 from kb.methods.survival.concordance import concordance
 from kb.methods.survival.errors import NoComparablePairsError
-from kb.methods.survival.inputs import cause_codes, outcome, per_subject
+from kb.methods.survival.inputs import cause_codes, outcome, per_subject, same_index
 from kb.methods.survival.predictions import on_grid
 from kb.methods.survival.risk_sets import risk_sets
 
@@ -38,6 +38,7 @@ def time_dependent_concordance(
     time: ArrayLike, cause: ArrayLike, incidence: ArrayLike, times: ArrayLike, of: int = 1
 ) -> float:
     """Antolini's C for the cause `of`, from its predicted incidence as subjects × times."""
+    same_index(time=time, cause=cause, incidence=incidence)
     time = per_subject("time", time)
     cause = cause_codes("cause", cause, len(time))
     if of < 1:

@@ -35,7 +35,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
-from kb.methods.survival.inputs import Bools, Ints, numbers, require
+from kb.methods.survival.inputs import Bools, Ints, numbers, require, same_index
 from kb.methods.tabular.preparation import Preparation
 
 FOLDS = 5
@@ -71,6 +71,7 @@ def tune(
     """Search one of `MODELS` on training rows, and refit the best settings on them all."""
     if model not in MODELS:
         raise ValueError(f"model is {model!r}: choose one of {', '.join(MODELS)}")
+    same_index(X=X, y=y)
     outcome = binary(y, len(X), least=FOLDS)
     if getattr(y, "name", None) in list(getattr(X, "columns", ())):
         raise ValueError("X holds the outcome y as a column: drop it")

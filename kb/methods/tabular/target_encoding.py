@@ -29,7 +29,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kb.methods.survival.inputs import Floats, Ints, labels, numbers
+from kb.methods.survival.inputs import Floats, Ints, labels, numbers, same_index
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,9 +47,10 @@ class TargetEncoding:
 
     def fit(self, categories: ArrayLike, y: ArrayLike) -> Self:
         """Learn the code of each category, at each level."""
-        self._table = _table(categories)
-        target = _target(y, len(self._table))
-        self.prior_ = float(target.mean())
+        same_index(categories=categories, y=y)
+        table = _table(categories)
+        target = _target(y, len(table))
+        self._table, self.prior_ = table, float(target.mean())
         self._codes: list[Floats] = []
         prior = np.full(len(target), self.prior_)
         for group in _groups(self._table):
@@ -85,6 +86,7 @@ def cross_fit(
     seed: int = 0,
 ) -> Floats:
     """Codes for training rows, each from the other folds. `folds` is a count or a label per row."""
+    same_index(categories=categories, y=y, folds=folds)
     table = _table(categories)
     target = _target(y, len(table))
     if isinstance(folds, int | np.integer):

@@ -5,6 +5,9 @@ r"""BERT with a head of one output, fine-tuned whole for each horizon.
 The loss is binary cross-entropy on that logit. BERT reads only the start of a long note: 512
 tokens for bert-base-uncased. The example downloads nothing, so its tiny BERT starts at random.
 
+Departures from the paper: the censoring weights of per_horizon.py and the training settings are
+this project's. The head, the loss and the default checkpoint are the paper's.
+
 Nunez et al. (2023), Predicting the Survival of Patients With Cancer From Their Initial Oncology
 Consultation Document Using Natural Language Processing. doi:10.1001/jamanetworkopen.2023.0813
 

@@ -3,8 +3,11 @@
     cᵢ    = ReLU(W [eᵢ₋₁, eᵢ, eᵢ₊₁] + b)
     logit = w · maxᵢ cᵢ + b₀
 
-A filter finds a phrase such as "denies pain" wherever it stands. There is one filter width, and
-the embeddings are learnt from the notes alone: `embedding=300` gives the paper's length.
+A filter finds a phrase such as "denies pain" wherever it stands.
+
+Departures from the paper: the layers are this project's, with one filter width, as are the
+censoring weights of per_horizon.py. The embeddings are learnt from the notes alone, and are
+shorter: `embedding=300` gives the paper's length.
 
 Nunez et al. (2023), Predicting the Survival of Patients With Cancer From Their Initial Oncology
 Consultation Document Using Natural Language Processing. doi:10.1001/jamanetworkopen.2023.0813

@@ -3,8 +3,10 @@
     hᵢ    = LSTM(hᵢ₋₁, eᵢ)
     logit = w · maxᵢ hᵢ + b₀
 
-The state carries "denies" forward to the finding that follows. This is a plain LSTM that reads
-one way, with embeddings learnt from the notes alone; it does not copy the paper's architecture.
+The state carries "denies" forward to the finding that follows.
+
+Departures from the paper: this is a plain LSTM that reads one way, with embeddings learnt from
+the notes alone, and with the censoring weights of per_horizon.py.
 
 Nunez et al. (2023), Predicting the Survival of Patients With Cancer From Their Initial Oncology
 Consultation Document Using Natural Language Processing. doi:10.1001/jamanetworkopen.2023.0813

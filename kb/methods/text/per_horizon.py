@@ -35,7 +35,7 @@ class PerHorizon(ABC):
     def fit(self, notes: Iterable[str], time: ArrayLike, event: ArrayLike) -> Self:
         """One note for each subject."""
         texts = _texts(notes)
-        time, event = outcome(time, event)
+        time, event = outcome(time, event, notes=notes)
         if len(texts) != len(time):
             raise ValueError(f"notes has length {len(texts)}, but time has length {len(time)}")
         if not any(map(words, texts)):
