@@ -20,7 +20,7 @@ WORK = [
     ("query --format json", "frame()"),
     ("show 50", "get(50), base.sections(50), base.history(50)"),
     ("due", "due()"),
-    ("review", "sitting()"),
+    ("review", "review()"),
     ("grade 50 good", "grade(51, 'good')"),
     ("undo", "undo()"),
     ("suspend 50", "suspend(51)"),

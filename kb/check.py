@@ -1,4 +1,4 @@
-"""What is wrong with a library: its files, links, history and snippets."""
+"""What is wrong with a library: its files, links and history."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -6,23 +6,22 @@ from pathlib import Path
 
 from kb.errors import Problem, did_you_mean
 from kb.graph.plan import cycles, describe_cycle
-from kb.index import Index
+from kb.index import Index, catalog, graph
 from kb.index.reviews import Reviews
 from kb.library.document import Document
 from kb.markup.links import links_in
-from kb.markup.sections import Snippet
 from kb.methods.catalog import drills, methods
 from kb.model import Event, key
+from kb.query.search import by_keys
 from kb.schedule import standing
-from kb.snippets.runner import Run
 
 MOST_HINTS = 20  # each compares its id with every other
 
 # For each relation: the field of an item that declares it, the verb, and what it may point at.
 RELATIONS = {
-    "FROM": ("sources", "is from", "source", "NOT IN ('card', 'method')"),
-    "REQUIRES": ("requires", "requires", "card", "= 'card'"),
-    "LINKS_TO": ("links", "links to", "item", "!= 'method'"),
+    "FROM": ("sources", "is from", "source"),
+    "REQUIRES": ("requires", "requires", "card"),
+    "LINKS_TO": ("links", "links to", "item"),
 }
 
 
@@ -41,22 +40,17 @@ def problems(index: Index) -> list[Problem]:
 
 
 def _broken_links(index: Index) -> Iterator[Problem]:
-    broken = 0
-    for relation, (field, verb, noun, types) in RELATIONS.items():
-        known = dict(index.rows(f"SELECT key, id FROM items WHERE type {types}"))
-        sql = "SELECT path, end FROM edges JOIN items ON key = start WHERE relation = ?"
-        for path, end in index.rows(sql, [relation]):
-            if end not in known:
-                broken += 1
-                document = index.library.document(path)
-                near = set(known.values()) - {document.item.id} if broken <= MOST_HINTS else ()
-                hint = did_you_mean(end, near)
-                written = [name for name in getattr(document.item, field) if key(name) == end]
-                if written:
-                    line = document.header.line(document.label(field))
-                    yield Problem(path, line, f'{verb} "{written[0]}", which is no {noun}.{hint}')
-                else:
-                    yield _loose_mention(document, end)
+    hints = MOST_HINTS
+    for relation, (field, verb, kind) in RELATIONS.items():
+        for path, end in graph.broken_edges(index, relation, kind):
+            document = index.library.document(path)
+            if written := [name for name in getattr(document.item, field) if key(name) == end]:
+                near = set(catalog.ids(index, kind)) - {document.item.id} if hints > 0 else ()
+                hints -= 1
+                message = f'{verb} "{written[0]}", which is no {kind}.{did_you_mean(end, near)}'
+                yield Problem(path, document.header.line(document.label(field)), message)
+            else:
+                yield _loose_mention(document, end)
 
 
 def _loose_mention(document: Document, end: str) -> Problem:
@@ -76,14 +70,13 @@ def _cycles(index: Index) -> Iterator[Problem]:
 
 
 def _clashes(index: Index) -> Iterator[Problem]:
-    for name in methods():
-        for path, item_id in index.rows("SELECT path, id FROM items WHERE key = ?", [name]):
-            advice = f"Give it another: kb mv {item_id} NEW-ID"
-            yield Problem(path, 1, f'has the id of the method "{name}". {advice}')
+    for item in by_keys(index, list(methods())):
+        advice = f"Give it another: kb mv {item.id} NEW-ID"
+        yield Problem(str(item.path), 1, f'has the id of the method "{item.key}". {advice}')
 
 
 def _unknown_drills(index: Index) -> Iterator[Problem]:
-    for path, name in index.rows("SELECT path, drill FROM items WHERE drill != ''"):
+    for path, name in catalog.drills(index).items():
         if name not in drills():
             document = index.library.document(path)
             hint = did_you_mean(name, drills()) or f" There are: {', '.join(drills())}."
@@ -129,12 +122,3 @@ def _future_grades(index: Index) -> Iterator[Problem]:
             f"{last.day}. If this computer's clock is right, correct the line with {last.id}."
         )
         yield Problem(path, 1, message, serious=False)
-
-
-def run_snippets(snippets: list[Snippet], folder: Path, timeout: float) -> Iterator[Problem | None]:
-    """Run each snippet in turn, and give its failure or None."""
-    for snippet in snippets:
-        with Run(snippet, cwd=folder, timeout=timeout) as run:
-            for _ in run.output():
-                pass
-        yield run.failure

@@ -5,53 +5,21 @@ from typing import Annotated, Literal
 
 import typer
 
+import kb
+from kb.api import TIME_LIMIT as TIME_LIMIT
 from kb.errors import KbError
+from kb_cli import context
+from kb_cli.terminal import printable
 
 
-def completer(where: str) -> Callable[[str], list[str]]:
-    """Completes the ids of the items that meet an SQL condition."""
-
+def completer(kind: str) -> Callable[[str], list[str]]:
     def complete(incomplete: str) -> list[str]:
-        return _candidates(f"SELECT id FROM listed WHERE {where}", incomplete)
+        try:
+            return list(map(printable, kb.open(context.chosen_folder).complete(incomplete, kind)))
+        except (KbError, OSError):
+            return []
 
     return complete
-
-
-def _candidates(sql: str, typed: str) -> list[str]:
-    import kb
-    from kb_cli import context
-    from kb_cli.terminal import printable
-
-    try:
-        index = kb.open(context.chosen_folder).index
-        index.refresh()
-        return [printable(name) for name in index.column(sql) if name.startswith(typed)]
-    except (KbError, OSError):
-        return []
-
-
-def complete_tag(incomplete: str) -> list[str]:
-    return _candidates(
-        "SELECT DISTINCT substr(end, 5) FROM edges WHERE end GLOB 'tag:*'", incomplete
-    )
-
-
-def _complete_term(incomplete: str) -> list[str]:
-    from kb.query.syntax import FIELDS, STATES
-
-    field, colon, value = incomplete.partition(":")
-    if not colon:
-        return [f"{name}:" for name in FIELDS]
-    completers: dict[str, Callable[[str], list[str]]] = {
-        "tag": complete_tag,
-        "id": completer("1"),
-        "near": completer("1"),
-        "method": completer("type = 'method'"),
-        "type": lambda typed: _candidates("SELECT DISTINCT type FROM items", typed),
-        "is": lambda _: list(STATES),
-    }
-    values = completers.get(field.lstrip("-("))
-    return [f"{field}:{name}" for name in values(value)] if values else []
 
 
 Expression = Annotated[
@@ -59,19 +27,16 @@ Expression = Annotated[
     typer.Argument(
         metavar="[EXPR]...",
         help="A query, like: tag:nlp or author:graf",
-        autocompletion=_complete_term,
+        autocompletion=completer("term"),
         show_default=False,
     ),
 ]
-ItemId = Annotated[str, typer.Argument(metavar="ID", autocompletion=completer("1"))]
-CardId = Annotated[str, typer.Argument(metavar="ID", autocompletion=completer("type = 'card'"))]
-CardIds = Annotated[
-    list[str], typer.Argument(metavar="ID...", autocompletion=completer("type = 'card'"))
-]
+ItemId = Annotated[str, typer.Argument(metavar="ID", autocompletion=completer("any"))]
+CardId = Annotated[str, typer.Argument(metavar="ID", autocompletion=completer("card"))]
+CardIds = Annotated[list[str], typer.Argument(metavar="ID...", autocompletion=completer("card"))]
 Format = Annotated[
     Literal["table", "json", "csv", "ids"], typer.Option("--format", help="How to print the list.")
 ]
-TIME_LIMIT = 60.0
 Timeout = Annotated[
     float,
     typer.Option(metavar="SECONDS", min=0.01, max=10**6, help="Stop a snippet after this long."),

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kb.api import neo4j_server
+
 if TYPE_CHECKING:
-    from kb.graph.neo4j.server import Server
+    from kb.api.types import Server
 
 Uri = Annotated[
     str | None,
@@ -32,6 +34,4 @@ def server(uri: str | None, username: str | None, password: str | None) -> "Serv
     # The driver loads these if it can, which is most of its start-up. No command sends it arrays.
     for optional in ("numpy", "pandas", "pyarrow"):
         sys.modules.setdefault(optional, None)  # type: ignore[arg-type]
-    from kb.graph.neo4j.server import Server
-
-    return Server(uri, username, password)
+    return neo4j_server(uri, username, password)

@@ -1,15 +1,18 @@
 """Which library a command works on, and what there is to remark on it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from typer.core import TyperOption
 
 import kb
 from kb_cli.terminal import counted, remark
+from kb_cli.waiting import working
 
 if TYPE_CHECKING:
     from kb.api import KnowledgeBase
-    from kb.review.sitting import Sitting
+    from kb.api.types import Session
 
 MOST_PROBLEMS = 5
 
@@ -39,20 +42,28 @@ def open_library() -> "KnowledgeBase":
     return base
 
 
+@contextmanager
+def reading(
+    expression: list[str] | None = None, label: str = "Reading the library"
+) -> Iterator["KnowledgeBase"]:
+    """The library, with a sign of life during the work and remarks after it."""
+    base = open_library()
+    with working(label):
+        yield base
+    remark_on(base, expression)
+
+
 def remark_on(base: "KnowledgeBase", expression: list[str] | None = None) -> None:
     """Name the files that the last call had to leave out, and values that look mistyped."""
-    from kb.query import search
-
-    problems = [problem for problem in base.index.problems() if problem.serious]
+    problems = base.left_out()
     for problem in problems[:MOST_PROBLEMS]:
         remark(problem)
     if len(problems) > MOST_PROBLEMS:
         remark(f"`kb check` lists {counted(len(problems) - MOST_PROBLEMS, 'more problem')}.")
-    if expression:
-        for hint in search.hints(base.index, search.read_expression(base.index, tuple(expression))):
-            remark(hint)
+    for hint in base.hints(*expression or ()):
+        remark(hint)
 
 
-def remark_on_limits(sitting: "Sitting") -> None:
-    if held := sitting.day.held_back:
+def remark_on_limits(session: "Session") -> None:
+    if held := session.day.held_back:
         remark(f"For another day, by the daily limits or as siblings: {counted(held, 'card')}.")

@@ -1,29 +1,18 @@
 """Writing to a terminal or a pipe. What users wrote stays text in both."""
 
 import os
-import re
 import shutil
 import sys
 from typing import TYPE_CHECKING, TextIO
 
 import typer
 
+from kb.model.text import printable as printable
+
 if TYPE_CHECKING:
     from rich.console import Console
 
-# C0 and C1 controls but tab and newline, and the overrides that reorder what follows them.
-CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 ACCENT = "cyan"
-
-
-def printable(text: str) -> str:
-    """The text with nothing in it that a terminal would obey."""
-    return CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
-
-
-def escaped(text: str, pattern: str = "\\u{:04x}") -> str:
-    """What a terminal would obey, written as an escape that a data format reads back unchanged."""
-    return CONTROLS.sub(lambda control: pattern.format(ord(control[0])), text)
 
 
 def coloured(stream: TextIO) -> bool:

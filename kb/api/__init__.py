@@ -5,14 +5,30 @@ now. Every command loads these modules, so a method imports what it needs inside
 """
 
 from kb.api.editing import Editing
-from kb.api.graph import Graph
+from kb.api.exporting import Exporting, export_formats, import_kinds
+from kb.api.folder import Folder, init
+from kb.api.graph import neo4j_server, rdf_text
 from kb.api.handle import clock
 from kb.api.markdown import formula_as_text, parse_markdown
 from kb.api.reviewing import Reviewing
-from kb.api.running import Running
+from kb.api.running import TIME_LIMIT, Program, Running, example, methods
 
-__all__ = ["KnowledgeBase", "clock", "formula_as_text", "parse_markdown"]
+__all__ = [
+    "TIME_LIMIT",
+    "KnowledgeBase",
+    "Program",
+    "clock",
+    "example",
+    "export_formats",
+    "formula_as_text",
+    "import_kinds",
+    "init",
+    "methods",
+    "neo4j_server",
+    "parse_markdown",
+    "rdf_text",
+]
 
 
-class KnowledgeBase(Editing, Graph, Reviewing, Running):
+class KnowledgeBase(Editing, Exporting, Folder, Reviewing, Running):
     """The library in `folder`; by default the one that the `kb` command would use here."""

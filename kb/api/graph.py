@@ -3,21 +3,40 @@
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle, Id, clock
-from kb.query.search import Found
 
 if TYPE_CHECKING:
     import networkx
     import rdflib
 
-    from kb.graph.elements import Elements
-    from kb.graph.gaps import Gap
-    from kb.graph.neo4j.reading import Rows
+    from kb.api.types import (
+        Elements,
+        Found,
+        Gap,
+        Hop,
+        Lesson,
+        Progress,
+        Related,
+        Rows,
+        Server,
+        Synced,
+        Topic,
+    )
+
+
+def neo4j_server(
+    uri: str | None = None, username: str | None = None, password: str | None = None
+) -> "Server":
+    """A server. What is not given comes from NEO4J_URI, NEO4J_USERNAME and NEO4J_PASSWORD."""
     from kb.graph.neo4j.server import Server
-    from kb.graph.neo4j.sync import Synced
-    from kb.graph.path import Hop
-    from kb.graph.plan import Lesson
-    from kb.graph.related import Related
-    from kb.graph.topics import Topic
+
+    return Server(uri, username, password)
+
+
+def rdf_text(triples: "rdflib.Graph", json: bool = False) -> str:
+    """Turtle or JSON-LD."""
+    from kb.graph.rdf import to_json_ld, to_turtle
+
+    return to_json_ld(triples) if json else to_turtle(triples)
 
 
 class Graph(Handle):
@@ -43,47 +62,54 @@ class Graph(Handle):
 
         return to_rdf(self.index, self.elements(*expression))
 
-    def sparql(self, query: str) -> "rdflib.query.Result":
+    def sparql(self, query: str, triples: "rdflib.Graph | None" = None) -> "rdflib.query.Result":
         """Ask the triples. Unlike rdflib's own `query`, this never reaches the network."""
         from kb.graph.sparql import run_sparql
 
-        return run_sparql(self.rdf(), query)
+        return run_sparql(self.rdf() if triples is None else triples, query)
 
-    def neo4j_sync(self, server: "Server | None" = None, *, history: bool = False) -> "Synced":
+    def neo4j_sync(
+        self,
+        server: "Server | None" = None,
+        *,
+        history: bool = False,
+        name: str | None = None,
+        progress: "Progress" = iter,
+    ) -> "Synced":
         """Bring the server's copy up to date. By default, the server that NEO4J_URI names."""
         from kb.graph.neo4j.sync import sync
 
-        return sync(self.index, server, history=history)
+        return sync(self.index, server, history=history, name=name, progress=progress)
 
-    def neo4j_query(self, *expression: str, server: "Server | None" = None) -> list[Found]:
+    def neo4j_query(self, *expression: str, server: "Server | None" = None) -> "list[Found]":
         """The same items as `query`, found by the server."""
         from kb.graph.neo4j.search import search as search_server
 
         return search_server(self.index, expression, clock(), server)
 
-    def cypher(self, query: str, server: "Server | None" = None) -> "Rows":
+    def cypher(self, query: str, server: "Server | None" = None, *, timeout: float = 30) -> "Rows":
         """The rows of a read-only Cypher query."""
         from kb.graph.neo4j.reading import run_cypher
 
-        return run_cypher(self.library, query, server)
+        return run_cypher(self.library, query, server, timeout=timeout)
 
     def related(self, item_id: Id, limit: int = 10) -> "list[Related]":
         """The nearest sources and cards by personalised PageRank, each with the reason."""
         from kb.graph.related import related
 
-        return related(self.index, self._linked(item_id), limit)
+        return related(self.index, self._lookup(item_id), limit)
 
     def path(self, start_id: Id, end_id: Id) -> "list[Hop]":
         """How two items connect; empty if they do not."""
         from kb.graph.path import path
 
-        return path(self.index, self._linked(start_id), self.get(end_id))
+        return path(self.index, self._lookup(start_id), self.get(end_id))
 
     def plan(self, item_id: Id) -> "list[Lesson]":
         """What to learn, prerequisites first, for a card or for the cards of a source."""
         from kb.graph.plan import plan
 
-        return plan(self.index, self._linked(item_id), self.today())
+        return plan(self.index, self._lookup(item_id), self.today())
 
     def topics(self) -> "list[Topic]":
         """The graph's communities, largest first."""

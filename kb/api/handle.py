@@ -6,15 +6,11 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from kb.errors import UsageError
-from kb.index import Index
-from kb.library.locate import locate
 from kb.model import key, split_cloze
-from kb.query import search
-from kb.query.search import Found
-from kb.schedule import study_day
 
 if TYPE_CHECKING:
-    pass
+    from kb.api.types import Found
+    from kb.query.syntax import Node
 
 
 Id = str | int
@@ -41,25 +37,38 @@ def clock(at: datetime | date | str | None = None) -> datetime:
 
 class Handle:
     def __init__(self, folder: str | PathLike[str] | None = None) -> None:
+        from kb.index import Index
+        from kb.library.locate import locate
+
         self.library, self.created = locate(folder)
         self.index = Index(self.library)
 
     def today(self) -> date:
         """The current study day."""
+        from kb.schedule import study_day
+
         return study_day(clock(), self.index.settings.day_starts_at)
 
-    def get(self, item_id: Id) -> Found:
+    def get(self, item_id: Id) -> "Found":
         """One item or method, by id."""
-        self.index.refresh(only=split_cloze(key(str(item_id)))[0])
-        return search.lookup(self.index, str(item_id))
+        return self._lookup(item_id, only=split_cloze(key(str(item_id)))[0])
 
-    def _linked(self, item_id: Id) -> Found:
-        """An item, for work that follows links, which any file may hold."""
-        self.index.refresh()
-        return search.lookup(self.index, str(item_id))
+    def _lookup(self, item_id: Id, only: str | None = None) -> "Found":
+        """Work that follows links gives no `only`, since any file may hold one."""
+        from kb.query.search import lookup
 
-    def query(self, *expression: str) -> list[Found]:
+        self.index.refresh(only=only)
+        return lookup(self.index, str(item_id))
+
+    def query(self, *expression: str) -> "list[Found]":
         """The items that match, as `kb query` lists them."""
+        from kb.query.search import search
+
+        return search(self.index, self._parse(expression), self.today())
+
+    def _parse(self, expression: tuple[str, ...]) -> "Node":
+        """The tree of a query, with the index made ready for it."""
+        from kb.query.search import read_expression
+
         self.index.refresh()
-        tree = search.read_expression(self.index, expression)
-        return search.search(self.index, tree, self.today())
+        return read_expression(self.index, expression)

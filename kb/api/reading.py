@@ -3,15 +3,13 @@
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle, Id
-from kb.errors import KbError
+from kb.errors import KbError, Problem
 from kb.model import Event
-from kb.query.search import Found
-from kb.schedule import standing
 
 if TYPE_CHECKING:
     import pandas
 
-    from kb.markup.sections import Sections
+    from kb.api.types import Page, Sections
 
 
 class Reading(Handle):
@@ -19,18 +17,43 @@ class Reading(Handle):
         """The same items as a DataFrame, indexed by id, with `due` in UTC."""
         import pandas
 
+        from kb.query.search import Found
+
         table = pandas.DataFrame(self.query(*expression), columns=Found._fields)
         table["due"] = pandas.to_datetime(table["due"], utc=True, format="ISO8601")
-        types = {
-            "year": "Int64",
-            "stability": float,
-            "reviews": int,
-            "idea": bool,
-            "suspended": bool,
-            "lapses": int,
-            "runnable": bool,
-        }
+        types = dict.fromkeys(("idea", "suspended", "runnable"), "bool")
+        types |= {"year": "Int64", "stability": "float", "reviews": "int", "lapses": "int"}
         return table.astype(types).drop(columns=["key", "clozes"]).set_index("id")
+
+    def read(self, item_id: Id) -> "Page":
+        """One item or method, with its text, its fields and its links in both directions."""
+        from kb.graph.neighbours import page
+
+        return page(self.index, self._lookup(item_id))
+
+    def render(self, markdown: str) -> str:
+        """Markdown as HTML in which nothing can run or load. Formulas keep their LaTeX."""
+        from kb.markup.cloze import filled_in
+        from kb.markup.html import HtmlRenderer
+
+        return HtmlRenderer().render(filled_in(markdown))
+
+    def complete(self, typed: str, kind: str = "term") -> list[str]:
+        """The ways to finish a query's term, a tag, or the id of a card, source, method or any."""
+        from kb.query.search import complete
+
+        self.index.refresh()
+        return complete(self.index, typed, kind)
+
+    def left_out(self) -> list[Problem]:
+        """The files that the last call could not use."""
+        return [problem for problem in self.index.problems() if problem.serious]
+
+    def hints(self, *expression: str) -> list[str]:
+        """After a query: a remark on each value that names nothing, and is probably mistyped."""
+        from kb.query.search import hints, read_expression
+
+        return list(hints(self.index, read_expression(self.index, expression)))
 
     def sections(self, card_id: Id) -> "Sections":
         """A card's question, answer, notes and snippet."""
@@ -45,6 +68,7 @@ class Reading(Handle):
     def history(self, card_id: Id) -> list[Event]:
         """A card's events, oldest first, without those that were undone."""
         from kb.index.reviews import Reviews
+        from kb.schedule import standing
 
         card = self.get(card_id)
         events = standing(Reviews(self.index).of(card.key))

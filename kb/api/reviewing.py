@@ -5,30 +5,31 @@ from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle, Id, clock, texts
 from kb.model import Event, join_cloze
-from kb.query import search
-from kb.query.search import Found
 
 if TYPE_CHECKING:
-    from kb.review.optimize import Fit
-    from kb.review.sitting import Sitting
-    from kb.review.stats import Stats
+    from kb.api.types import Fit, Found, Lapse, Session, Stats
 
 
 class Reviewing(Handle):
-    def due(self, *expression: str) -> list[Found]:
+    def due(self, *expression: str) -> "list[Found]":
         """Today's queue, in order."""
-        return self.sitting(*expression).waiting
+        return self.review(*expression).waiting
 
-    def sitting(self, *expression: str, practice: bool = False) -> "Sitting":
+    def review(self, *expression: str, practice: bool = False) -> "Session":
         """Today's queue, to be worked through; for `practice`, every card, and nothing recorded."""
-        from kb.review.queue import Day
-        from kb.review.sitting import Sitting
+        from kb.review.session import Session
 
-        self.index.refresh()
-        among = search.read_expression(self.index, expression)
-        return Sitting(Day(self.index, clock()), among, practice)
+        return Session(self.index, self._parse(expression), clock, practice)
 
-    def grade(self, card_id: Id, grade: str, at: datetime | date | str | None = None) -> Found:
+    sitting = review
+
+    def lapse(self, card_id: Id) -> "Lapse | None":
+        """What to show after "again": the passage that the card came from."""
+        from kb.review.faces import lapse
+
+        return lapse(self.index, self.get(card_id).id)
+
+    def grade(self, card_id: Id, grade: str, at: datetime | date | str | None = None) -> "Found":
         """Record again, hard, good or easy, and return the card with its new schedule."""
         from kb.review import grading
 
@@ -36,13 +37,13 @@ class Reviewing(Handle):
             event = grading.grade(self.index, str(card_id), grade, clock(at), at is not None)
             return self.get(join_cloze(event.card, event.cloze))
 
-    def suspend(self, *card_ids: Id) -> list[Found]:
+    def suspend(self, *card_ids: Id) -> "list[Found]":
         """Keep cards out of review, and return those that were in it."""
         from kb.review.grading import set_suspended
 
         return set_suspended(self.index, texts(card_ids), True, clock())
 
-    def resume(self, *card_ids: Id) -> list[Found]:
+    def resume(self, *card_ids: Id) -> "list[Found]":
         """Put suspended cards back, with the schedule that they had, and return them."""
         from kb.review.grading import set_suspended
 
@@ -58,8 +59,7 @@ class Reviewing(Handle):
         """The figures of `kb stats`, for the cards that match."""
         from kb.review.stats import stats
 
-        self.index.refresh()
-        return stats(self.index, expression, self.today())
+        return stats(self.index, self._parse(expression), self.today())
 
     def optimize(self, *, dry_run: bool = False) -> "Fit":
         """Fit FSRS to the earlier reviews, and adopt the fit if it predicts the later better."""

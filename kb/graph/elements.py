@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kb.index import Index
+from kb.index.graph import edges as all_edges
 from kb.model import Edge, author_name
-from kb.query.search import Found, listed, wholes
+from kb.query.search import Found, everything, wholes
 
 
 class Node(NamedTuple):
@@ -24,16 +25,18 @@ class Elements(NamedTuple):
     edges: list[Edge]
 
 
+def node_of(item: Found) -> Node:
+    kind = item.type if item.type in ("card", "method") else "source"
+    return Node(item.key, kind, item.title, item)
+
+
 def elements(index: Index) -> Elements:
     """Every node, and every edge whose ends both exist."""
-    nodes = {}
-    items = wholes(index, listed(index, "ORDER BY position, key, cloze"))
-    for item in items:
-        kind = item.type if item.type in ("card", "method") else "source"
-        nodes[item.key] = Node(item.key, kind, item.title, item)
+    items = wholes(index, everything(index))
+    nodes = {item.key: node_of(item) for item in items}
     names = sorted({name for item in items for name in item.authors})
     spellings = {f"author:{author_name(name)}": name for name in names}
-    edges = list(map(Edge._make, index.rows("SELECT * FROM edges ORDER BY 1, 2, 3")))
+    edges = all_edges(index)
     for end in sorted({edge.end for edge in edges if edge.relation == "WRITTEN_BY"}):
         nodes[end] = Node(end, "author", spellings[end])
     tags = {edge.end for edge in edges if edge.relation == "TAGGED"}

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kb.graph.strength import is_hub
-from kb.index import Index
+from kb.index import Index, catalog, graph
 from kb.markup.sections import split_card
 from kb.query.search import Found, wholes
 from kb.query.values import READING_STATES
@@ -31,15 +31,8 @@ def gaps(index: Index, items: list[Found]) -> list[Gap]:
 
 
 def _unfinished(index: Index, items: list[Found]) -> Iterator[Gap]:
-    carded = set(
-        index.column(
-            "SELECT end FROM edges JOIN items ON key = start"
-            " WHERE relation IN ('FROM', 'LINKS_TO') AND type = 'card' AND NOT idea"
-        )
-    )
-    # A cloze card and a drill hold their own answers.
-    sql = "SELECT key, body FROM items JOIN words ON n = words.rowid WHERE clozes || drill = ''"
-    bodies = dict(index.rows(f"{sql} AND type = 'card'"))
+    carded = set(graph.with_cards(index))
+    bodies = catalog.plain_cards(index)  # a cloze card and a drill hold their own answers
     for item in items:
         if item.type != "card":
             if item.key not in carded:
@@ -55,7 +48,7 @@ def _untagged(index: Index, items: list[Found]) -> Iterator[Gap]:
         return
     tags: dict[str, list[str]] = defaultdict(list)
     neighbours: dict[str, set[str]] = defaultdict(set)
-    for start, relation, end in index.rows("SELECT * FROM edges"):
+    for start, relation, end in graph.edges(index):
         if relation != "TAGGED":
             neighbours[start].add(end)
             neighbours[end].add(start)

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kb.index import Index
+from kb.index import Index, graph
 from kb.index.mentions import mentions
+from kb.library.files import read_text
 from kb.markup.links import links_in
 from kb.methods.catalog import Method, methods
-from kb.model import key, plain_words
+from kb.model import Item, key, plain_words
 from kb.query.search import Found, by_keys
 from kb.query.sql import phrase
 from kb.query.values import READING_STATES
@@ -38,6 +39,20 @@ class Link(NamedTuple):
     key: str
     item: Found | None  # None if nothing has that id
 
+    @property
+    def verb(self) -> str:
+        return VERBS[self.relation][not self.outgoing]
+
+
+class Page(NamedTuple):
+    """All that there is to read of one item or method."""
+
+    item: Found
+    written: Item  # every field of its header, and its `body`
+    text: str  # the whole file
+    links: list[Link]
+    inherited_tags: list[str]  # the subjects of a card's sources and methods
+
 
 class Passage(NamedTuple):
     """A paragraph or bullet of the user's notes."""
@@ -46,33 +61,25 @@ class Passage(NamedTuple):
     text: str
 
 
-def links(index: Index, item: Found) -> list[Link]:
-    """The links to and from other items and methods."""
-    rows = index.rows(
-        "SELECT relation, 1, end FROM edges WHERE start = ?1"
-        " AND relation NOT IN ('TAGGED', 'WRITTEN_BY')"
-        " UNION ALL SELECT relation, 0, start FROM edges WHERE end = ?1 ORDER BY 2 DESC, 1, 3",
-        [item.key],
-    )
-    others = {other.key: other for other in by_keys(index, [row[2] for row in rows])}
-    return [Link(relation, bool(out), end, others.get(end)) for relation, out, end in rows]
-
-
-def inherited_tags(index: Index, card: Found) -> list[str]:
-    """The subject tags of a card's sources and methods, beyond its own."""
-    ends = index.column(
-        "SELECT theirs.end FROM edges ours JOIN items ON key = ours.end AND type != 'card'"
-        " JOIN edges theirs ON theirs.start = key AND theirs.relation = 'TAGGED'"
-        " WHERE ours.start = ?1 AND ours.relation IN ('FROM', 'MENTIONS', 'RUNS')"
-        " EXCEPT SELECT end FROM edges WHERE start = ?1",
-        [card.key],
-    )
-    return [end.removeprefix("tag:") for end in ends if end not in READING_STATES]
+def page(index: Index, item: Found) -> Page:
+    edges = sorted(graph.edges_at(index, item.key, broken=True), key=lambda e: (-e[2], e[1], e[0]))
+    others = {other.key: other for other in by_keys(index, [end for end, _, _ in edges])}
+    links = [
+        Link(relation, bool(outgoing), end, others.get(end))
+        for end, relation, outgoing in edges
+        if relation not in ("TAGGED", "WRITTEN_BY")
+    ]
+    if item.path is None:
+        return Page(item, Item(body=methods()[item.id].summary), "", links, [])
+    document = index.library.document(item.path)
+    tags = graph.inherited_tags(index, item.key) if item.type == "card" else []
+    subjects = [tag.removeprefix("tag:") for tag in tags if tag not in READING_STATES]
+    return Page(item, document.item, read_text(index.library.root / item.path), links, subjects)
 
 
 def linked_methods(index: Index, item: Found) -> list[Method]:
-    sql = "SELECT DISTINCT end FROM edges WHERE start = ? AND relation IN ('MENTIONS', 'RUNS')"
-    return [methods()[end.removeprefix("method:")] for end in index.column(sql, [item.key])]
+    used = graph.ends(index, item.key, "MENTIONS", "RUNS")
+    return [methods()[end.removeprefix("method:")] for end in used]
 
 
 def passages(index: Index, card: Found) -> list[Passage]:
@@ -82,7 +89,7 @@ def passages(index: Index, card: Found) -> list[Passage]:
     """
     method_ids = {method.id for method in linked_methods(index, card)}
     found = []
-    for item in by_keys(index, _places_to_look(index, card)):
+    for item in by_keys(index, graph.sources_about(index, card.key, phrase(card.title))):
         assert item.path
         for text in _paragraphs(index.library.read(item.path).body):
             if (at := _place(text, card, method_ids)) is not None:
@@ -98,14 +105,11 @@ def origin(index: Index, card: Found) -> list[Passage]:
     It is the passage of the card's sources that shares most words with it, or else the first
     that names the card or its method.
     """
-    sources = index.column(
-        "SELECT end FROM edges WHERE start = ? AND relation = 'FROM'", [card.key]
-    )
     own = index.library.read(str(card.path))
     words = _telling_words(f"{own.title} {own.body}")
     scored = [
         (len(words & _telling_words(text)), Passage(source, _around(text, 0, 3)))
-        for source in by_keys(index, sources)
+        for source in by_keys(index, graph.ends(index, card.key, "FROM"))
         for text in _paragraphs(index.library.read(str(source.path)).body)
     ]
     best = max(scored, key=lambda pair: pair[0], default=None)
@@ -115,22 +119,6 @@ def origin(index: Index, card: Found) -> list[Passage]:
 def _telling_words(text: str) -> set[str]:
     """Without those of an address, which often spells out the subject and explains nothing."""
     return {word for word in plain_words(re.sub(r"https?://\S+", " ", text)) if len(word) > 3}
-
-
-def _places_to_look(index: Index, card: Found) -> list[str]:
-    return index.column(
-        """WITH
-        used AS (SELECT end FROM edges WHERE start = ?1 AND relation IN ('MENTIONS', 'RUNS')),
-        places (key, turn) AS (
-            SELECT end, 0 FROM edges WHERE start = ?1 AND relation = 'FROM'
-            UNION SELECT end, 1 FROM edges WHERE start IN used AND relation = 'DESCRIBED_IN'
-            UNION SELECT start, 2 FROM edges WHERE end = ?1 AND relation = 'LINKS_TO'
-            UNION SELECT key, 3 FROM words JOIN items ON n = words.rowid WHERE words MATCH ?2
-            UNION SELECT start, 4 FROM edges WHERE end IN used AND relation = 'MENTIONS')
-        SELECT key FROM places JOIN items USING (key) WHERE type NOT IN ('card', 'method')
-        GROUP BY key ORDER BY min(turn), position LIMIT 20""",
-        [card.key, "body: " + (phrase(card.title) or '""')],
-    )
 
 
 def _paragraphs(markdown: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ import networkx as nx
 
 from kb.errors import KbError
 from kb.graph.recall import recall_by_key
-from kb.index import Index
+from kb.index import Index, graph
 from kb.query.search import Found, by_keys
 
 
@@ -18,24 +18,11 @@ class Lesson(NamedTuple):
     recall: float | None
 
 
-def prerequisites(index: Index) -> nx.DiGraph:
-    """An edge from each card to each card that it requires."""
-    sql = "SELECT start, end FROM edges JOIN items ON key = end WHERE relation = ? AND type = ?"
-    return nx.DiGraph(index.rows(sql, ["REQUIRES", "card"]))
-
-
 def plan(index: Index, goal: Found, today: date) -> list[Lesson]:
     """A card, or the cards of a source or method, after all that they require."""
-    targets = [goal.key]
-    if goal.type != "card":
-        targets = index.column(
-            "SELECT DISTINCT key FROM edges JOIN items ON key = start WHERE end = ?"
-            " AND type = 'card' AND NOT idea AND relation IN ('FROM', 'MENTIONS', 'RUNS')"
-            " ORDER BY position",
-            [goal.key],
-        )
-    network = prerequisites(index)
-    network.add_edges_from((goal.key, target) for target in targets if target != goal.key)
+    targets = [] if goal.type == "card" else graph.cards_of(index, goal.key)
+    network = nx.DiGraph(graph.prerequisites(index))
+    network.add_edges_from((goal.key, target) for target in targets)
     network.add_node(goal.key)
     order = list(nx.dfs_postorder_nodes(network, goal.key))
     for cycle in _cycles(index, network.subgraph(order)):
@@ -48,7 +35,7 @@ def plan(index: Index, goal: Found, today: date) -> list[Lesson]:
 
 def cycles(index: Index) -> list[list[Found]]:
     """One cycle from each knot of cards that require each other."""
-    return _cycles(index, prerequisites(index))
+    return _cycles(index, nx.DiGraph(graph.prerequisites(index)))
 
 
 def describe_cycle(cycle: list[Found]) -> str:

@@ -16,8 +16,10 @@ from kb.graph.elements import broader
 from kb.graph.neighbours import VERBS
 from kb.graph.strength import is_hub, strength
 from kb.index import Index
+from kb.index.catalog import tags
+from kb.index.graph import degree, edges_at
 from kb.model import author_name
-from kb.query.search import Found, by_keys, tags
+from kb.query.search import Found, by_keys
 
 RESTART = 0.3
 # Less than this for each of a node's edges is not pushed on. It bounds both the work and the error.
@@ -45,21 +47,12 @@ class Surroundings:
         self.shares = cache(self._shares)
 
     def _edges(self, key: str) -> list[tuple[str, str, bool]]:
-        """Each edge's other end, its relation, and whether it points away from this node."""
-        rows = self.index.rows(
-            "SELECT end, relation, 1 FROM edges WHERE start = ?1"
-            " AND (relation IN ('TAGGED', 'WRITTEN_BY') OR end IN (SELECT key FROM items))"
-            " UNION ALL SELECT start, relation, 0 FROM edges WHERE end = ?1",
-            [key],
-        )
-        return rows + self.tag_edges.get(key, [])
+        return edges_at(self.index, key) + self.tag_edges.get(key, [])
 
     def _degree(self, key: str) -> int:
         if not is_hub(key):
             return len(self.edges(key))
-        sql = "SELECT count(*) FROM edges WHERE {} = ?"
-        counts = (self.index.column(sql.format(side), [key])[0] for side in ("start", "end"))
-        return int(sum(counts)) + len(self.tag_edges.get(key, ()))
+        return degree(self.index, key) + len(self.tag_edges.get(key, ()))
 
     def _shares(self, key: str) -> dict[str, float]:
         """The chance of stepping to each neighbour."""

@@ -9,12 +9,12 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from kb.errors import FileError, KbError, UsageError, did_you_mean
-from kb.index import Index
+from kb.index import Index, catalog
 from kb.index.cache import Parameters
 from kb.model import join_cloze, key, method_key, split_cloze, tag_name
 from kb.query import values
 from kb.query.sql import Condition, phrase
-from kb.query.syntax import Node, Term, parse, terms
+from kb.query.syntax import FIELDS, STATES, Node, Term, parse, terms
 from kb.schedule import LEECH_LAPSES
 
 TYPES = ("paper", "book", "post", "talk", "course", "card", "method", "source")
@@ -55,7 +55,7 @@ class Found(NamedTuple):
         return join_cloze(self.key, self.cloze)
 
 
-def listed(
+def _listed(
     index: Index, clauses: str, parameters: Parameters = (), preamble: str = ""
 ) -> list[Found]:
     """Rows of the view `listed`. `clauses` is the SQL that follows its name."""
@@ -63,6 +63,18 @@ def listed(
         f"{preamble} SELECT {', '.join(Found._fields)} FROM listed {clauses}", parameters
     )
     return list(map(_found, rows))
+
+
+def everything(index: Index) -> list[Found]:
+    """Every item, deletion and method, in order of id."""
+    return _listed(index, "ORDER BY position, key, cloze")
+
+
+def matching_units(index: Index, tree: Node, today: date) -> list[str]:
+    """The `unit` of all that matches, methods included."""
+    condition = Condition(tree, today)
+    select = f"{condition.preamble} SELECT unit FROM listed WHERE {condition.sql}"
+    return index.column(select, condition.parameters)
 
 
 def _found(row: tuple[Any, ...]) -> Found:
@@ -121,7 +133,7 @@ def search(index: Index, tree: Node, today: date) -> list[Found]:
     condition = Condition(tree, today)
     where = condition.sql if wants_methods(tree) else f"{condition.sql} AND type != 'method'"
     clauses = f"WHERE {where} ORDER BY position, key, cloze"
-    return ranked(index, tree, listed(index, clauses, condition.parameters, condition.preamble))
+    return ranked(index, tree, _listed(index, clauses, condition.parameters, condition.preamble))
 
 
 def ranked(index: Index, tree: Node, items: list[Found]) -> list[Found]:
@@ -140,7 +152,7 @@ def ranked(index: Index, tree: Node, items: list[Found]) -> list[Found]:
 def units(index: Index, keys: list[str]) -> list[Found]:
     """What queries list for these keys, in the order given."""
     turns = {item_key: turn for turn, item_key in enumerate(keys)}
-    items = listed(index, "WHERE key IN (SELECT value FROM json_each(?))", [json.dumps(keys)])
+    items = _listed(index, "WHERE key IN (SELECT value FROM json_each(?))", [json.dumps(keys)])
     return sorted(items, key=lambda item: (turns[item.key], item.cloze))
 
 
@@ -159,14 +171,24 @@ def lookup(index: Index, item_id: str) -> Found:
     for problem in index.problems():
         if key(problem.path.rpartition("/")[2].rpartition(".")[0]) == split_cloze(key(item_id))[0]:
             raise FileError(*problem[:3])
-    hint = did_you_mean(item_id, index.column("SELECT id FROM listed"))
+    hint = did_you_mean(item_id, catalog.ids(index, "any", deletions=True))
     raise KbError(f'No item has the id "{item_id}".{hint}')
 
 
-def tags(index: Index) -> list[str]:
-    return [
-        end[4:] for end in index.column("SELECT DISTINCT end FROM edges WHERE end GLOB 'tag:*'")
-    ]
+def complete(index: Index, typed: str, kind: str) -> list[str]:
+    """The ways to finish a "term" of a query, a "tag", a "type", or an id of that kind."""
+    field, colon, value = typed.partition(":")
+    if kind == "term" and colon:
+        kinds = {"id": "any", "near": "any"} | {k: k for k in ("tag", "type", "method", "is")}
+        inner = kinds.get(field.lstrip("-("))
+        return [f"{field}:{name}" for name in complete(index, value, inner)] if inner else []
+    if kind in catalog.KINDS:
+        names = catalog.ids(index, kind, deletions=True)
+    elif kind in ("tag", "type"):
+        names = catalog.tags(index) if kind == "tag" else catalog.types(index)
+    else:
+        names = [f"{name}:" for name in FIELDS] if kind == "term" else list(STATES)
+    return [name for name in names if name.startswith(typed)]
 
 
 def _has_tag(index: Index, value: str) -> bool:
@@ -178,15 +200,15 @@ def hints(index: Index, tree: Node) -> Iterator[str]:
     """A remark on each value that names nothing, since it is probably mistyped."""
     for (field, value), _ in terms(tree):
         if field == "tag" and not _has_tag(index, value):
-            name, known = tag_name(value), tags(index)
+            name, known = tag_name(value), catalog.tags(index)
             longer = [tag for tag in known if tag.startswith(name)]
             hint = did_you_mean(name, known) or did_you_mean(next(iter(longer), ""), longer)
             yield f'Nothing has the tag "{value}".{hint}'
         elif field == "type" and value not in TYPES and "*" not in value:
-            if value not in (types := index.column("SELECT DISTINCT type FROM items")):
+            if value not in (types := catalog.types(index)):
                 yield f'Nothing has the type "{value}".{did_you_mean(value, {*types, *TYPES})}'
         elif field == "method" and not values.method_keys(value):
-            known = index.column("SELECT id FROM items WHERE type = 'method'")
+            known = catalog.ids(index, "method")
             yield f'No method is called "{value}".{did_you_mean(value, known)}'
         elif field == "near" and "*" not in value:
             try:

@@ -2,30 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import date, datetime
-from typing import NamedTuple, TypeVar
+from datetime import datetime
+from typing import TypeVar
 
-from kb.index import Index
+from kb.index import Index, catalog, graph
 from kb.index.reviews import Reviews
+from kb.query.schedules import Schedule, graded_on, schedules
 from kb.query.search import Found, units
-from kb.query.sql import IN_REVIEW, Condition
-from kb.query.syntax import Node
+from kb.query.syntax import Node, Term
 from kb.schedule import study_day
 
 T = TypeVar("T")
-
-
-class Row(NamedTuple):
-    """What the queue needs of a card. There may be thousands, of which a few are asked."""
-
-    key: str
-    cloze: int
-    due: str | None
-    stability: float | None
-    last_day: str | None
-
-
-ROWS = f"SELECT {', '.join(Row._fields)} FROM listed WHERE {IN_REVIEW}"
 
 
 class Day:
@@ -36,12 +23,9 @@ class Day:
         self.today = study_day(now, index.settings.day_starts_at)
         self.held_back = 0
         self._scheduler = Reviews(index).scheduler
-        self._requires = _lists(
-            index.rows("SELECT start, end FROM edges WHERE relation = 'REQUIRES'")
-        )
-        self._groups = _lists(index.rows("SELECT key, 'group:' || name FROM groups"))
-        sql = "SELECT key, first_day = ?1, forgot_day = ?1 FROM schedules WHERE last_day = ?1"
-        done = index.rows(sql, [self.today.isoformat()])
+        self._requires = _lists(graph.prerequisites(index))
+        self._groups = _lists(catalog.groups(index))
+        done = graded_on(index, self.today)
         begun = sum(first for _, first, _ in done)
         self._new_room = index.settings.new_per_day - begun
         self._review_room = index.settings.reviews_per_day - (len(done) - begun)
@@ -54,13 +38,13 @@ class Day:
         The weak prerequisites of what was forgotten today lead, and what was forgotten minutes ago
         comes last.
         """
-        forgotten = self._rows(among, "forgot_day = :today") if self._forgot_any else []
+        forgotten = self._rows(among, "forgotten today") if self._forgot_any else []
         forward = self.bring_forward(row.key for row in forgotten)
         asked = {(card.key, card.cloze) for card in forward}
-        waiting: list[Row] = []
-        later: list[Row] = []
+        waiting: list[Schedule] = []
+        later: list[Schedule] = []
         today = self.today.isoformat()
-        for row in self._rows(among, "(reviews = 0 OR due_day <= :today)"):
+        for row in self._rows(among, "due or new"):
             if row[:2] not in asked:
                 too_soon = (
                     row.last_day == today and datetime.fromisoformat(row.due or "") > self.now
@@ -73,7 +57,7 @@ class Day:
 
     def practice(self, among: Node) -> list[Found]:
         """Every card, due or not: the least remembered first, then the new."""
-        rows = self._rows(among, "1")
+        rows = self._rows(among, "in review")
         rows.sort(key=lambda row: self._recall(row) if row.stability else 2)
         return self._cards(list(self._prerequisites_first(rows)))
 
@@ -87,40 +71,34 @@ class Day:
         rows = [
             row
             for key in dict.fromkeys(need for key in forgotten for need in self._requires[key])
-            for row in map(Row._make, self.index.rows(f"{ROWS} AND key = ?", [key]))
+            for row in self._rows(Term("id", key), "in review")
             if row.last_day != self.today.isoformat() and self._recall(row) < weak
         ]
         ordered = self._prerequisites_first(rows)
         return self._cards([row for row in ordered if row[:2] in admitted or self._take_turn(row)])
 
-    def _rows(self, among: Node, also: str) -> list[Row]:
-        condition = Condition(among, self.today)
-        sql = f"{condition.preamble} {ROWS} AND {also} AND {condition.sql} ORDER BY position, cloze"
-        return list(map(Row._make, self.index.rows(sql, condition.parameters)))
+    def _rows(self, among: Node, state: str) -> list[Schedule]:
+        return schedules(self.index, among, self.today, state)
 
-    def _cards(self, rows: list[Row]) -> list[Found]:
+    def _cards(self, rows: list[Schedule]) -> list[Found]:
         found = {(c.key, c.cloze): c for c in units(self.index, [row.key for row in rows])}
         return [found[row[:2]] for row in rows if row[:2] in found]
 
-    def _recall(self, row: Row) -> float:
-        if not (row.stability and row.last_day):
-            return 0.0
-        return self._scheduler.recall(
-            row.stability, (self.today - date.fromisoformat(row.last_day)).days
-        )
+    def _recall(self, row: Schedule) -> float:
+        return row.recall(self._scheduler, self.today) or 0.0
 
     def _family(self, key: str) -> list[str]:
         """Cards are siblings if they share any of these."""
         return [key, *self._groups.get(key, ())]
 
-    def _take_turn(self, row: Row) -> bool:
+    def _take_turn(self, row: Schedule) -> bool:
         """Whether a card may be asked, in which case its siblings may not."""
         family = self._family(row.key)
         if free := self._had_turn.isdisjoint(family):
             self._had_turn.update(family)
         return free
 
-    def _admitted(self, rows: Iterable[Row]) -> Iterator[Row]:
+    def _admitted(self, rows: Iterable[Schedule]) -> Iterator[Schedule]:
         unlearnt: set[str] = set()
         for row in rows:
             if row.last_day == self.today.isoformat():
@@ -136,9 +114,9 @@ class Day:
                 elif row.key not in self._had_turn:
                     unlearnt.add(row.key)  # so what requires it waits too
 
-    def _prerequisites_first(self, rows: list[Row]) -> Iterator[Row]:
+    def _prerequisites_first(self, rows: list[Schedule]) -> Iterator[Schedule]:
         """The rows in their order, but each after all that it requires, directly or not."""
-        by_key: dict[str, list[Row]] = _lists((row.key, row) for row in rows)
+        by_key: dict[str, list[Schedule]] = _lists((row.key, row) for row in rows)
         seen: set[str] = set()
         # A stack, since a chain of prerequisites may be longer than Python's recursion allows.
         stack = [(row.key, False) for row in reversed(rows)]

@@ -1,21 +1,23 @@
 """What the history and the schedules say of a library, or of the cards that match a query."""
 
+from collections import Counter
 from datetime import date, timedelta
+from statistics import fmean, median
 from typing import NamedTuple
 
 import pandas
 
-from kb.index import Index
+from kb.index import Index, catalog
 from kb.index.reviews import Reviews
+from kb.model import join_cloze
 from kb.query import search
-from kb.query.sql import IN_REVIEW, Condition
-from kb.query.syntax import Node, Term
+from kb.query.schedules import Schedule, schedules
+from kb.query.syntax import Group, Node, Term, parse
 from kb.review.calibration import Calibration, calibration
-from kb.schedule import LEECH_LAPSES, Scheduler
+from kb.schedule import Scheduler
 
 PERIODS = (7, 30, 365)
 DAYS_AHEAD = 28
-CARD = "id title key cloze unit reviews lapses stability last_day due_day suspended".split()
 
 
 class Retention(NamedTuple):
@@ -59,49 +61,40 @@ class Stats(NamedTuple):
     calibration: Calibration | None
 
 
-def stats(index: Index, expression: tuple[str, ...], today: date) -> Stats:
+def stats(index: Index, among: Node, today: date) -> Stats:
     """Without an expression, the reviews of deleted cards count too."""
     history = Reviews(index)
-    cards = _cards(index, search.read_expression(index, expression), today)
-    active = cards[cards["active"]]
-    reviews = _reviews(history, cards if expression else None)
-    tests = reviews.dropna(subset="predicted")
-    due = active["due_day"].dropna().value_counts().to_dict()
-    ahead = [str(today + timedelta(days)) for days in range(DAYS_AHEAD)]
-    leeches = cards[cards["lapses"] >= LEECH_LAPSES].sort_values(
-        "lapses", ascending=False, kind="stable"
+    active = schedules(index, among, today, "in review")
+    reviews = _reviews(
+        history, None if among == parse("") else schedules(index, among, today, "any")
     )
+    tests = reviews.dropna(subset="predicted")
+    due = Counter(card.due_day for card in active if card.due_day)
+    ahead = [str(today + timedelta(days)) for days in range(DAYS_AHEAD)]
+
+    def cards(state: str) -> list[search.Found]:
+        return search.search(index, Group("and", (among, Term("is", state))), today)
+
+    leeches = sorted(cards("leech"), key=lambda card: -card.lapses)
     return Stats(
         today=today,
         cards=len(active),
-        new=int((active["reviews"] == 0).sum()),
-        suspended=int(cards["suspended"].sum()),
+        new=len(active) - due.total(),
+        suspended=len(cards("suspended")),
         reviews=len(reviews),
         calendar=reviews["day"].value_counts().sort_index().to_dict(),
         desired_retention=index.settings.desired_retention,
         retention=[_retention(tests, today, days) for days in (*PERIODS, None)],
         overdue=sum(count for day, count in due.items() if day < str(today)),
-        workload={day: due.get(day, 0) for day in ahead},
-        tags=_by_tag(index, _with_recall(active, history.scheduler, today), today),
-        leeches=list(map(Leech._make, leeches[list(Leech._fields)].itertuples(index=False))),
+        workload={day: due[day] for day in ahead},
+        tags=_by_tag(index, active, history.scheduler, today),
+        leeches=[Leech(card.id, card.title, card.lapses, card.suspended) for card in leeches],
         calibration=calibration(tests),
     )
 
 
-def _select(index: Index, columns: str, among: Node, today: date) -> list[tuple[object, ...]]:
-    condition = Condition(among, today)
-    sql = f"{condition.preamble} SELECT {columns} FROM listed WHERE type = 'card'"
-    return index.rows(f"{sql} AND {condition.sql} ORDER BY position, cloze", condition.parameters)
-
-
-def _cards(index: Index, among: Node, today: date) -> pandas.DataFrame:
-    rows = _select(index, f"{', '.join(CARD)}, {IN_REVIEW}", among, today)
-    table = pandas.DataFrame(rows, columns=[*CARD, "active"])
-    return table.astype({"active": bool, "suspended": bool, "stability": float}).set_index("unit")
-
-
-def _reviews(history: Reviews, cards: pandas.DataFrame | None) -> pandas.DataFrame:
-    wanted = None if cards is None else set(zip(cards["key"], cards["cloze"].clip(1), strict=True))
+def _reviews(history: Reviews, cards: list[Schedule] | None) -> pandas.DataFrame:
+    wanted = None if cards is None else {(card.key, card.cloze or 1) for card in cards}
     rows = [
         (event.day.isoformat(), event.grade != "again", chance)
         for key, slot, grades in history.histories()
@@ -115,36 +108,22 @@ def _reviews(history: Reviews, cards: pandas.DataFrame | None) -> pandas.DataFra
 def _retention(tests: pandas.DataFrame, today: date, days: int | None) -> Retention:
     if days:
         tests = tests[tests["day"].between(str(today - timedelta(days - 1)), str(today))]
-    return Retention(days, len(tests), _number(tests["recalled"].mean()))
+    return Retention(days, len(tests), float(tests["recalled"].mean()) if len(tests) else None)
 
 
-def _with_recall(cards: pandas.DataFrame, scheduler: Scheduler, today: date) -> pandas.DataFrame:
-    recall = [
-        scheduler.recall(card.stability, (today - date.fromisoformat(card.last_day)).days)
-        if card.reviews
-        else None
-        for card in cards.itertuples()
-    ]
-    return cards.assign(recall=pandas.Series(recall, cards.index, float))
-
-
-def _by_tag(index: Index, cards: pandas.DataFrame, today: date) -> list[TagMemory]:
+def _by_tag(
+    index: Index, cards: list[Schedule], scheduler: Scheduler, today: date
+) -> list[TagMemory]:
     """The least remembered first. The query language says which cards a tag has."""
-    paths = (tag.split("/") for tag in search.tags(index))
-    tags = {"/".join(path[: depth + 1]) for path in paths for depth in range(len(path))}
-    pairs = [(tag, *row) for tag in tags for row in _select(index, "unit", Term("tag", tag), today)]
-    tagged = pandas.DataFrame(pairs, columns=["tag", "unit"]).join(cards, on="unit", how="inner")
-    table = tagged.groupby("tag").agg(
-        cards=("recall", "size"),
-        seen=("recall", "count"),
-        recall=("recall", "mean"),
-        stability=("stability", "median"),
-    )
-    return [
-        TagMemory(tag, total, total - seen, _number(recall), _number(stability))
-        for tag, total, seen, recall, stability in table.sort_values(["recall", "tag"]).itertuples()
-    ]
-
-
-def _number(value: float) -> float | None:
-    return None if pandas.isna(value) else float(value)
+    memory = {join_cloze(c.key, c.cloze): (c.recall(scheduler, today), c.stability) for c in cards}
+    paths = (tag.split("/") for tag in catalog.tags(index))
+    found = []
+    for tag in {"/".join(path[: depth + 1]) for path in paths for depth in range(len(path))}:
+        units = memory.keys() & search.matching_units(index, Term("tag", tag), today)
+        if seen := [memory[unit] for unit in units if memory[unit][1]]:
+            recalls, stabilities = zip(*seen, strict=True)
+            new = len(units) - len(seen)
+            found.append(TagMemory(tag, len(units), new, fmean(recalls), median(stabilities)))
+        elif units:
+            found.append(TagMemory(tag, len(units), len(units), None, None))
+    return sorted(found, key=lambda row: (row.recall is None, row.recall, row.tag))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
-from kb_cli.render import render, render_code
+from kb_cli.render.markdown import render, render_code
 
 
 def shown(renderable, width=80, colour=False):

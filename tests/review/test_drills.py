@@ -9,7 +9,7 @@ import pytest
 
 from kb.methods.catalog import drills, methods
 from kb.review.drills import draw, read_number, verdict
-from kb_cli.render import render
+from kb_cli.render.markdown import render
 from kb_cli.terminal import console
 
 

@@ -1,10 +1,5 @@
 from datetime import datetime, timedelta
 
-import pytest
-
-from kb import KbError
-from kb.api import clock
-
 
 def ago(days):
     return datetime.now() - timedelta(days)
@@ -57,12 +52,12 @@ def test_a_lapse_brings_forward_weak_prerequisites_and_changes_no_other_memory(d
         desk.base.grade(name, "easy", ago(days))
     assert due(desk) == ["goal"]
     before = desk.base.query("-id:goal")
-    sitting = desk.base.sitting()
-    sitting.grade("again", clock())
-    assert [card.id for card in sitting.waiting] == due(desk) == ["weak", "goal"]
+    session = desk.base.review()
+    session.grade(session.turn, "again")
+    assert [card.id for card in session.waiting] == due(desk) == ["weak", "goal"]
     assert desk.base.query("-id:goal") == before
-    sitting.undo(clock())
-    assert [card.id for card in sitting.waiting] == due(desk) == ["goal"]
+    session.undo(session.turn)
+    assert [card.id for card in session.waiting] == due(desk) == ["goal"]
     shown = desk("review", keys="\n1\nq\n").stdout
     assert "put off flies" in shown
     assert "Lions" not in shown
@@ -94,7 +89,7 @@ def test_practice_asks_everything_and_records_nothing(desk):
         desk.base.grade(name, "easy", ago(days))
     (history,) = (desk.root / "reviews").iterdir()
     before = history.read_bytes()
-    assert [card.id for card in desk.base.sitting(practice=True).waiting] == ["b", "a"]
+    assert [card.id for card in desk.base.review(practice=True).waiting] == ["b", "a"]
     assert "Practised 2 cards" in desk("review", "--practice", keys="\n1\nu\n3\n3\n").stdout
     assert history.read_bytes() == before
 
@@ -111,12 +106,3 @@ def test_add_does_not_reuse_the_id_of_a_card_deleted_before_its_first_review(des
     (desk.root / f"cards/{desk.base.add_card('Odds')}.md").unlink()
     assert desk.base.add_card("Odds") == "odds-2"
     assert desk.base.check() == []
-
-
-def test_a_grade_never_goes_to_a_card_that_took_the_id_meanwhile(desk):
-    desk.card("a")
-    sitting = desk.base.sitting()
-    desk.base.move("a", "b")
-    desk.card("a")
-    with pytest.raises(KbError, match="another card"):
-        sitting.grade("good", clock())

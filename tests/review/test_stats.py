@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from kb_cli.statistics import heat_map
+from kb_cli.render.statistics import heat_map
 
 CHANCES = (0.88094796, 0.92068408, 0.88814066)
 

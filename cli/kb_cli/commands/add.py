@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kb_cli.arguments import complete_tag, completer
+from kb_cli.arguments import completer
 from kb_cli.context import open_library
 from kb_cli.terminal import remark, say
 from kb_cli.waiting import working
@@ -14,7 +14,7 @@ app = typer.Typer(help="Add an item by hand.", rich_markup_mode=None)
 
 Tags = Annotated[
     list[str] | None,
-    typer.Option("--tag", metavar="TAG", help="May be repeated.", autocompletion=complete_tag),
+    typer.Option("--tag", metavar="TAG", help="May be repeated.", autocompletion=completer("tag")),
 ]
 
 
@@ -33,14 +33,12 @@ def card(
             "--from",
             metavar="ID",
             help="The source that it comes from.",
-            autocompletion=completer("type NOT IN ('card', 'method')"),
+            autocompletion=completer("source"),
         ),
     ] = None,
     requires: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="ID", help="A card to learn first.", autocompletion=completer("type = 'card'")
-        ),
+        typer.Option(metavar="ID", help="A card to learn first.", autocompletion=completer("card")),
     ] = None,
 ) -> None:
     """Write a new card, and print its id.

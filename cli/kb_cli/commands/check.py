@@ -25,13 +25,10 @@ def check(
     runnable = [item for item in items if item.runnable]
     outcome = f"{counted(len(runnable), 'snippet')} not run"
     if not no_run:
-        from kb.check import run_snippets
-
-        snippets = [snippet for card in runnable if (snippet := base.sections(card.id).snippet)]
-        runs = run_snippets(snippets, base.library.root, timeout)
-        failures = list(filter(None, progress(runs, "Running snippets", len(snippets))))
+        runs = base.check_snippets(runnable, timeout)
+        failures = list(filter(None, progress(runs, "Running snippets", len(runnable))))
         problems += failures
-        outcome = f"{len(snippets) - len(failures)} of {counted(len(snippets), 'snippet')} passed"
+        outcome = f"{len(runnable) - len(failures)} of {counted(len(runnable), 'snippet')} passed"
         if lacking := sum(not failure.serious for failure in failures):
             outcome += f", {lacking} not run"
     for problem in problems:

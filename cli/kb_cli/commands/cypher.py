@@ -8,7 +8,7 @@ import typer
 from kb_cli.arguments import Format
 from kb_cli.connection import Password, Uri, Username, server
 from kb_cli.context import open_library
-from kb_cli.listing import show
+from kb_cli.render.listing import show
 from kb_cli.waiting import working
 
 
@@ -28,10 +28,8 @@ def cypher(
     Example: kb cypher 'MATCH (n:Card {library: $library}) RETURN n.id, n.title'
     """
     neo4j, base = server(uri, username, password), open_library()
-    from kb.graph.neo4j.reading import run_cypher
-
     with working("Asking Neo4j"):
-        names, rows = run_cypher(base.library, query, neo4j, timeout=timeout)
+        names, rows = base.cypher(query, neo4j, timeout=timeout)
     if form != "json":
         rows = [{name: _flat(value) for name, value in row.items()} for row in rows]
 

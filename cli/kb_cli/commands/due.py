@@ -1,9 +1,8 @@
 """kb due"""
 
 from kb_cli.arguments import Expression, Format
-from kb_cli.context import open_library, remark_on, remark_on_limits
-from kb_cli.listing import list_items
-from kb_cli.waiting import working
+from kb_cli.context import reading, remark_on_limits
+from kb_cli.render.listing import list_items
 
 
 def due(expression: Expression = None, form: Format = "table") -> None:
@@ -11,9 +10,7 @@ def due(expression: Expression = None, form: Format = "table") -> None:
 
     Example: kb due tag:survival_analysis
     """
-    base = open_library()
-    with working():
-        sitting = base.sitting(*expression or ())
-    remark_on(base, expression)
-    list_items(sitting.waiting, form, nothing="Nothing is due.")
-    remark_on_limits(sitting)
+    with reading(expression) as base:
+        session = base.review(*expression or ())
+    list_items(session.waiting, form, nothing="Nothing is due.")
+    remark_on_limits(session)

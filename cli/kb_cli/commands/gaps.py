@@ -1,9 +1,8 @@
 """kb gaps"""
 
-from kb_cli import listing
 from kb_cli.arguments import Expression, Format
-from kb_cli.context import open_library, remark_on
-from kb_cli.waiting import working
+from kb_cli.context import reading
+from kb_cli.render import listing
 
 
 def gaps(expression: Expression = None, form: Format = "table") -> None:
@@ -14,10 +13,8 @@ def gaps(expression: Expression = None, form: Format = "table") -> None:
 
     Example: kb gaps type:paper
     """
-    base = open_library()
-    with working():
+    with reading(expression) as base:
         found = base.gaps(*expression or ())
-    remark_on(base, expression)
     listing.list_noted(
         [gap.item for gap in found],
         form,

@@ -31,9 +31,9 @@ def grade(
     with working():
         card = base.grade(card_id, answer, at)
     say(f"{card.id}: {answer}; due {(card.due or '')[:10]}")
-    if answer == "again":
-        from kb_cli.pages import show_lapse
+    if answer == "again" and (lapse := base.lapse(card.id)):
+        from kb_cli.render.pages import show_lapse
 
-        show_lapse(console(), base, card)
+        show_lapse(console(), lapse)
     if at and clock(at) > clock():
         remark(f"{at} is in the future. If that was a slip: kb undo")

@@ -1,14 +1,14 @@
 """kb graph"""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from kb_cli import listing
-from kb_cli.arguments import Format, ItemId, completer
-from kb_cli.context import open_library, remark_on
-from kb_cli.map import view
-from kb_cli.waiting import working
+from kb_cli.arguments import Expression, Format, ItemId, completer
+from kb_cli.context import reading
+from kb_cli.render import listing
+from kb_cli.terminal import counted, say
 
 app = typer.Typer(
     help="Ask the graph: neighbours, paths, plans, topics, a map.", rich_markup_mode=None
@@ -25,10 +25,8 @@ def related(
 
     Example: kb graph related 427
     """
-    base = open_library()
-    with working():
+    with reading() as base:
         near = base.related(item_id, limit)
-    remark_on(base)
     listing.list_noted(
         [other.item for other in near],
         form,
@@ -40,23 +38,21 @@ def related(
 
 @app.command()
 def path(
-    start: Annotated[str, typer.Argument(metavar="A", autocompletion=completer("1"))],
-    end: Annotated[str, typer.Argument(metavar="B", autocompletion=completer("1"))],
+    start: Annotated[str, typer.Argument(metavar="A", autocompletion=completer("any"))],
+    end: Annotated[str, typer.Argument(metavar="B", autocompletion=completer("any"))],
     form: Format = "table",
 ) -> None:
     """Show how two items connect.
 
     Example: kb graph path 427 graf-1999
     """
-    base = open_library()
-    with working():
+    with reading() as base:
         hops = base.path(start, end)
     records: list[dict[str, Any]] = [
         (listing.record(node.item) if node.item else {"type": node.kind, "tags": []})
         | {"id": name, "title": node.title, "link": link}
         for name, node, link in hops
     ]
-    remark_on(base)
     columns = {name: [row[name] for row in records] for name in ("link", "id", "type", "title")}
     nothing = f"Nothing connects {start} and {end}."
     listing.show(records, form, ("id", "type", "title", "link"), lambda: columns, nothing)
@@ -70,10 +66,8 @@ def plan(item_id: ItemId, form: Format = "table") -> None:
 
     Example: kb graph plan 427
     """
-    base = open_library()
-    with working():
+    with reading() as base:
         lessons = base.plan(item_id)
-    remark_on(base)
     listing.list_noted(
         [card for card, _ in lessons],
         form,
@@ -89,14 +83,12 @@ def topics(form: Format = "table") -> None:
 
     Example: kb graph topics --format json
     """
-    base = open_library()
-    with working("Finding topics"):
+    with reading(label="Finding topics") as base:
         groups = base.topics()
     records: list[dict[str, Any]] = [
         {"id": str(number), "name": name, "size": len(items), "items": [item.id for item in items]}
         for number, (name, items) in enumerate(groups, 1)
     ]
-    remark_on(base)
 
     def columns() -> dict[str, list[str]]:
         return {
@@ -114,4 +106,19 @@ def _some(ids: list[str]) -> str:
     return ", ".join(ids[:12]) + (" …" if len(ids) > 12 else "")
 
 
-app.command()(view)
+@app.command()
+def view(
+    expression: Expression = None,
+    output: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the map.")] = Path(
+        "kb-map.html"
+    ),
+) -> None:
+    """Draw the graph as one HTML file, to search and read in a browser.
+
+    The file holds your notes and how well you remember each card.
+
+    Example: kb graph view tag:survival_analysis
+    """
+    with reading(expression, "Drawing") as base:
+        nodes = base.view(*expression or (), output=output)
+    say(f"Wrote a map of {counted(nodes, 'node')} to {output.absolute()}")

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kb.api import import_kinds
 from kb_cli.context import open_library
-from kb_cli.table import print_table
+from kb_cli.render.table import print_table
 from kb_cli.terminal import counted, remark, tell
 from kb_cli.waiting import progress, working
 
 if TYPE_CHECKING:
-    from kb.library.merge import Change, Report
+    from kb.api.types import Change, Report
 
 LISTED = 10  # items named under each heading; the count covers the rest
 NAMED = 5  # files, likewise
@@ -54,13 +55,11 @@ def import_(
 
 
 def _say_kinds(report: "Report") -> None:
-    from kb.formats.readers import KINDS
-
     groups: dict[str, list[str]] = {}
     for path, kind in report.kinds.items():
         groups.setdefault(kind, []).append(path)
     for kind, paths in groups.items():
-        remark(f"Read as {KINDS[kind].noun} (--as {kind}): {_some(paths)}")
+        remark(f"Read as {import_kinds()[kind]} (--as {kind}): {_some(paths)}")
     for reason, paths in report.passed_over.items():
         remark(f"Passed over {counted(len(paths), reason)}: {_some(paths)}")
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from kb import api
 from kb_cli import context
 from kb_cli.terminal import counted, remark, say
 
@@ -21,12 +22,9 @@ def init(
 
     Example: kb init ~/reading
     """
-    from kb.library.create import create_library
-    from kb.library.folder import Library
-
-    library = Library((folder or Path(context.chosen_folder or ".")).expanduser())
-    created = create_library(library, starter)
-    say(f"Created a library in {library.root}" if created.new else f"{library.root} is a library.")
+    root = (folder or Path(context.chosen_folder or ".")).expanduser().resolve()
+    created = api.init(root, starter=starter)
+    say(f"Created a library in {root}" if created.new else f"{root} is a library.")
     if starter:
         say(f"Added {counted(len(created.added), 'starter item')}.")
     elif created.new:

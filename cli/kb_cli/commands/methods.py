@@ -1,26 +1,14 @@
 """kb methods"""
 
-from kb_cli import listing
+from kb import api
 from kb_cli.arguments import Format
+from kb_cli.render import listing
 
 
 def methods(form: Format = "table") -> None:
     """List the reference implementations. Try one with `kb run method NAME`."""
-    from kb.methods import catalog
-
-    known = catalog.methods().values()
-    fields = (
-        "id",
-        "type",
-        "title",
-        "tags",
-        "summary",
-        "names",
-        "package",
-        "exports",
-        "extra",
-        "drills",
-    )
+    known = api.methods().values()
+    fields = "id type title tags summary names package exports extra drills".split()
     records = ({field: getattr(method, field, "method") for field in fields} for method in known)
     columns = {
         name: [getattr(method, name) for method in known]

@@ -11,9 +11,7 @@ from kb_cli.waiting import working
 
 
 def mv(
-    old: Annotated[
-        str, typer.Argument(metavar="OLD", autocompletion=completer("type != 'method'"))
-    ],
+    old: Annotated[str, typer.Argument(metavar="OLD", autocompletion=completer("item"))],
     new: Annotated[str, typer.Argument(metavar="NEW")],
 ) -> None:
     """Change an id. Its links and its history follow.

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from kb_cli.connection import Password, Uri, Username, server
-from kb_cli.context import open_library, remark_on
+from kb_cli.context import reading
 from kb_cli.terminal import counted, say
-from kb_cli.waiting import progress, working
+from kb_cli.waiting import progress
 
 app = typer.Typer(help="Keep a copy of the graph in Neo4j.", rich_markup_mode=None)
 
@@ -35,18 +35,14 @@ def sync(
     Example: kb neo4j sync --name "Survival group"
     """
     gc.disable()  # a large graph is millions of objects, and none of them is garbage
-    neo4j, base = server(uri, username, password), open_library()
-    from kb.graph.neo4j.sync import sync
-
-    with working("Syncing"):
-        done = sync(
-            base.index,
+    neo4j = server(uri, username, password)
+    with reading(label="Syncing") as base:
+        done = base.neo4j_sync(
             neo4j,
             history=with_history,
             name=name,
             progress=lambda steps: progress(steps, "Syncing", len(steps)),
         )
-    remark_on(base)
     say(
         f"Added {counted(done.added, 'node')}, changed {done.changed:,}, removed {done.removed:,}."
         f" The copy has {done.nodes:,}."

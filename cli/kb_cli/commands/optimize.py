@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from kb_cli.context import open_library, remark_on
+from kb_cli.context import reading
 from kb_cli.terminal import counted, remark, say
-from kb_cli.waiting import working
 
 
 def optimize(
@@ -18,10 +17,8 @@ def optimize(
 
     Example: kb optimize --dry-run
     """
-    base = open_library()
-    with working("Fitting"):
+    with reading(label="Fitting") as base:
         fit = base.optimize(dry_run=dry_run)
-    remark_on(base)
     if not fit.weights:
         say(f"Too little history: {counted(fit.reviews, 'review')} of the {fit.needed} needed.")
         say("A card's first grade and repeats within a day do not count.")

@@ -7,9 +7,8 @@ import typer
 from kb.errors import UsageError
 from kb_cli.arguments import Expression, Format
 from kb_cli.connection import Password, Uri, Username, server
-from kb_cli.context import open_library, remark_on
-from kb_cli.listing import list_items
-from kb_cli.waiting import working
+from kb_cli.context import reading
+from kb_cli.render.listing import list_items
 
 
 def query(
@@ -34,18 +33,13 @@ def query(
 
     Example: kb query tag:survival_analysis -type:card
     """
-    base = open_library()
     if backend == "neo4j":
         neo4j = server(uri, username, password)
-        from kb.api import clock
-        from kb.graph.neo4j.search import search
-
-        with working("Asking Neo4j"):
-            items = search(base.index, tuple(expression or ()), clock(), neo4j)
+        with reading(expression, "Asking Neo4j") as base:
+            items = base.neo4j_query(*expression or (), server=neo4j)
     elif uri or username or password:
         raise UsageError("--uri, --username and --password need --backend neo4j.")
     else:
-        with working():
+        with reading(expression) as base:
             items = base.query(*expression or ())
-    remark_on(base, expression)
     list_items(items, form)

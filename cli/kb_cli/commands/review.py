@@ -25,18 +25,18 @@ def review(
     """
     base = open_library()
     with working():
-        sitting = base.sitting(*expression or (), practice=practice)
-    if sitting.waiting:
+        session = base.review(*expression or (), practice=practice)
+    if session.waiting:
         from kb_cli.dialogue import Dialogue
         from kb_cli.keyboard import Keyboard
 
         with Keyboard() as keyboard:
-            dialogue = Dialogue(base, sitting, keyboard)
+            dialogue = Dialogue(base, session, keyboard)
             try:
                 dialogue.run()
             finally:
                 dialogue.summary()
     else:
         say("No card matches." if practice else "Nothing is due.")
-    remark_on_limits(sitting)
+    remark_on_limits(session)
     remark_on(base, expression)  # last, since the dialogue clears the screen

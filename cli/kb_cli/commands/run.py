@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from kb.errors import KbError, UsageError, did_you_mean
+from kb.api import example
+from kb.errors import UsageError
 from kb_cli.arguments import TIME_LIMIT, CardId, Timeout, completer
 from kb_cli.context import open_library
 
@@ -35,17 +36,14 @@ def card(card_id: CardId, save: Save = None, timeout: Timeout = TIME_LIMIT) -> N
 
     Example: kb run card 427 --save brier.png
     """
-    from kb_cli.running import run_card
+    from kb_cli.render.running import run_card
 
-    if failure := run_card(open_library(), card_id, timeout, save):
-        raise KbError(str(failure))
+    run_card(open_library(), card_id, timeout, save)
 
 
 @app.command()
 def method(
-    name: Annotated[
-        str, typer.Argument(metavar="NAME", autocompletion=completer("type = 'method'"))
-    ],
+    name: Annotated[str, typer.Argument(metavar="NAME", autocompletion=completer("method"))],
     save: Save = None,
     timeout: Timeout = TIME_LIMIT,
 ) -> None:
@@ -53,13 +51,6 @@ def method(
 
     Example: kb run method kaplan_meier
     """
-    from kb.methods.catalog import methods
-    from kb.query.values import method_keys
-    from kb_cli.running import run_method
+    from kb_cli.render.running import run_program
 
-    named = [name] if name in methods() else [key.partition(":")[2] for key in method_keys(name)]
-    if len(named) != 1:
-        hint = f" Choose from {', '.join(named)}." if named else did_you_mean(name, methods())
-        raise KbError(f'No one method is called "{name}".{hint or " See: kb methods"}')
-    if failure := run_method(methods()[named[0]], timeout, save):
-        raise KbError(str(failure))
+    run_program(example(name), timeout, save and open_library().plot_file(save))

@@ -1,9 +1,8 @@
 """kb show"""
 
 from kb_cli.arguments import ItemId
-from kb_cli.context import open_library, remark_on
+from kb_cli.context import reading
 from kb_cli.terminal import console
-from kb_cli.waiting import working
 
 
 def show(item_id: ItemId) -> None:
@@ -11,11 +10,8 @@ def show(item_id: ItemId) -> None:
 
     Example: kb show 427
     """
-    from kb_cli.pages import show_item
+    from kb_cli.render.pages import show_item
 
-    base = open_library()
-    with working():
-        base.index.refresh()  # any file may link to it
-    item = base.get(item_id)
-    remark_on(base)
-    show_item(console(), base, item)
+    with reading() as base:
+        page = base.read(item_id)
+    show_item(console(), page, base.history(item_id) if page.item.type == "card" else [])

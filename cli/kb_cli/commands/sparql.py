@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kb.api import rdf_text
 from kb.errors import UsageError
+from kb.model.text import escaped
 from kb_cli.arguments import Format
-from kb_cli.context import open_library, remark_on
-from kb_cli.listing import show
-from kb_cli.terminal import escaped, say
+from kb_cli.context import reading
+from kb_cli.render.listing import show
+from kb_cli.terminal import say
 from kb_cli.waiting import working
 
 if TYPE_CHECKING:
@@ -33,23 +35,18 @@ def sparql(
     """
     import logging
 
-    from kb.graph.rdf import to_json_ld, to_turtle
-    from kb.graph.sparql import run_sparql
-
     logging.getLogger("rdflib").setLevel(logging.ERROR)  # it logs a traceback for an odd literal
-    base = open_library()
     text = sys.stdin.read() if query == "-" else query
-    with working():
+    with reading() as base:
         triples = base.rdf()
-    remark_on(base)
     with working("Asking"):
-        result = run_sparql(triples, text)
+        result = base.sparql(text, triples)
     if result.type == "ASK":
         say(str(result.askAnswer).lower())
     elif result.graph is None:
         _list_rows(triples, result, form)
     elif form in ("table", "json"):
-        say(escaped((to_json_ld if form == "json" else to_turtle)(result.graph)).rstrip())
+        say(escaped(rdf_text(result.graph, json=form == "json")).rstrip())
     else:
         raise UsageError(f"{result.type} gives Turtle, or JSON-LD with --format json.")
 

@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 import typer
 
 from kb_cli.arguments import Expression
-from kb_cli.context import open_library, remark_on
-from kb_cli.listing import print_json
-from kb_cli.waiting import working
+from kb_cli.context import reading
+from kb_cli.render.listing import print_json
 
 
 def stats(
@@ -22,12 +21,10 @@ def stats(
 
     Example: kb stats tag:survival_analysis
     """
-    from kb_cli.statistics import draw
+    from kb_cli.render.statistics import draw
 
-    base = open_library()
-    with working():
+    with reading(expression) as base:
         figures = base.stats(*expression or ())
-    remark_on(base, expression)
     if form == "json":
         print_json(_named(figures))
     else:

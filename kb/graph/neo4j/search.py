@@ -1,6 +1,6 @@
 """Answering a query from the server's copy, if that is the library as it is now."""
 
-from datetime import date, datetime
+from datetime import datetime
 
 from neo4j import Session
 
@@ -10,10 +10,8 @@ from kb.graph.neo4j.comparison import held_sums
 from kb.graph.neo4j.projection import Projection
 from kb.graph.neo4j.server import Server, read
 from kb.index import Index
-from kb.query import sql
 from kb.query.cypher import Statement
-from kb.query.search import Found, listed, ranked, read_expression
-from kb.query.syntax import Term
+from kb.query.search import Found, everything, matching_units, ranked, read_expression
 from kb.schedule import study_day
 
 
@@ -29,19 +27,13 @@ def search(
         index.refresh()
         tree, library = read_expression(index, expression), index.settings.id
         today = study_day(now, index.settings.day_starts_at)
-        statement = Statement(tree, library, lambda term: _local_keys(index, term, today))
+        statement = Statement(tree, library, lambda term: matching_units(index, term, today))
         wanted = Projection(elements(index), _holds_history(session, library))
         _check_fresh(session, library, wanted)
         keys = {key for (key,) in read(session, statement.cypher, **statement.parameters)}
         _check_fresh(session, library, wanted)  # another clone may have begun a sync meanwhile
-    items = listed(index, "ORDER BY position, key, cloze")
-    return ranked(index, tree, [item for item in items if item.unit in keys])
-
-
-def _local_keys(index: Index, term: Term, today: date) -> list[str]:
-    condition = sql.Condition(term, today)
-    select = f"{condition.preamble} SELECT unit FROM listed WHERE {condition.sql}"
-    return index.column(select, condition.parameters)
+    items = [item for item in everything(index) if item.unit in keys]
+    return ranked(index, tree, items)
 
 
 def _holds_history(session: Session, library: str) -> bool:

@@ -1,14 +1,18 @@
 """Drawing `kb stats`. Shape carries every meaning, so nothing needs colour."""
 
+from __future__ import annotations
+
 import math
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
+from typing import TYPE_CHECKING
 
-from kb.review.calibration import Calibration
-from kb.review.stats import Stats
-from kb_cli.table import print_table
+from kb_cli.render.table import print_table
 from kb_cli.terminal import accent, counted, say, width
+
+if TYPE_CHECKING:
+    from kb.api.types import Calibration, Stats
 
 SHADES = "·░▒▓█"
 WEEKDAYS = ("Mon", "", "Wed", "", "Fri", "", "Sun")

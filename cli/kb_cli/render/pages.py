@@ -1,20 +1,21 @@
 """An item on the screen: its facts, its text, its links and its history."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text
 
-from kb.graph import neighbours
-from kb.methods.catalog import methods
-from kb.model import CITATION, Item
-from kb.query.search import Found
-from kb_cli.render import render, render_code
-from kb_cli.table import print_table
+from kb.api import methods
+from kb.model import CITATION, Event
+from kb_cli.render.markdown import render, render_code
+from kb_cli.render.table import print_table
 from kb_cli.terminal import ACCENT, counted, printable
 
 if TYPE_CHECKING:
-    from kb.api import KnowledgeBase
+    from kb.api.types import Answer, Found, Lapse, Page, Passage
 
 
 def title(screen: Console, item: Found) -> None:
@@ -33,33 +34,32 @@ def paragraph(screen: Console, markdown: str) -> None:
         screen.print(render(markdown))
 
 
-def show_item(screen: Console, base: "KnowledgeBase", item: Found) -> None:
+def show_item(screen: Console, page: Page, history: list[Event]) -> None:
+    item, links = page.item, page.links
     title(screen, item)
-    facts = {name: str(value) for name, value in _facts(base, item).items() if value}
+    facts = {name: str(value) for name, value in _facts(page).items() if value}
     indent = max(8, *(len(name) + 1 for name in facts))
     for name, value in facts.items():
         line = Text.assemble((name.ljust(indent), "dim"), printable(value))
         whole = " " not in value or not screen.is_terminal  # an address is there to be copied
         screen.print(line, soft_wrap=whole)
+    paragraph(screen, page.written.body)
     if item.path is None:
         _show_method(screen, item)
-    else:
-        paragraph(screen, base.library.read(item.path).body)
-    if links := neighbours.links(base.index, item):
+    if links:
         heading(screen, "Links")
         columns = {
-            "link": [neighbours.VERBS[link.relation][not link.outgoing] for link in links],
+            "link": [link.verb for link in links],
             "id": [link.item.id if link.item else link.key for link in links],
             "title": [link.item.title if link.item else "(not in the library)" for link in links],
         }
         print_table(columns, header=False)
     if item.type == "card":
-        _show_history(screen, base, item)
+        _show_history(screen, item, history)
 
 
-def _facts(base: "KnowledgeBase", item: Found) -> dict[str, object]:
-    inherited = neighbours.inherited_tags(base.index, item) if item.type == "card" else []
-    written = base.library.read(item.path) if item.path else Item()
+def _facts(page: Page) -> dict[str, object]:
+    item, written, inherited = page.item, page.written, page.inherited_tags
     return {
         "type": "idea" if item.idea else item.type,
         "authors": "; ".join(item.authors) + " et al." * written.et_al,
@@ -81,7 +81,6 @@ def _facts(base: "KnowledgeBase", item: Found) -> dict[str, object]:
 
 def _show_method(screen: Console, item: Found) -> None:
     method = methods()[item.id]
-    paragraph(screen, method.summary)
     screen.print()
     screen.print(render_code(f"from {method.package} import {', '.join(method.exports)}"))
     paragraph(screen, f"Its code: `{method.path}`\n\nIts example: `kb run method {method.id}`")
@@ -90,9 +89,9 @@ def _show_method(screen: Console, item: Found) -> None:
         paragraph(screen, f"Its drills, for a card's header: {lines}")
 
 
-def _show_history(screen: Console, base: "KnowledgeBase", card: Found) -> None:
+def _show_history(screen: Console, card: Found, history: list[Event]) -> None:
     heading(screen, "History")
-    for event in base.history(card.id):
+    for event in history:
         what = f"renamed from {event.card}" if event.kind == "move" else event.grade or event.kind
         deletion = f"c{event.cloze}  " if event.cloze and not card.cloze else ""
         screen.print(printable(f"{event.time:%Y-%m-%d %H:%M}  {deletion}{what}"))
@@ -103,35 +102,32 @@ def _show_history(screen: Console, base: "KnowledgeBase", card: Found) -> None:
         screen.print(f"{reviews}; stability {card.stability:.1f} days; due {card.due[:10]}")
 
 
-def show_what_is_known(screen: Console, base: "KnowledgeBase", card: Found) -> bool:
-    """For a card with no answer: its methods, and the notes that speak of it. False if none."""
-    linked = neighbours.linked_methods(base.index, card)
-    for method in linked:
+def show_answer(screen: Console, answer: Answer) -> None:
+    if answer.verdict:
+        screen.print()
+        screen.print(Text(answer.verdict, "bold"))
+    for text in (answer.working, answer.text, answer.notes):
+        paragraph(screen, text)
+    for method in answer.methods:
         heading(screen, method.title)
         screen.print(render(method.summary))
-    return show_passages(screen, neighbours.passages(base.index, card)) or bool(linked)
+    _show_passages(screen, answer.passages)
 
 
-def show_lapse(screen: Console, base: "KnowledgeBase", card: Found) -> bool:
-    """After "again": where the card came from, and whether it is a leech. False if neither."""
-    origin = neighbours.origin(base.index, card)
-    if not (origin or card.leech):
-        return False
-    screen.print(
-        Text(printable(f"You forgot {card.id}"), "dim")
-    )  # or it passes for the next card's
-    show_passages(screen, origin)
+def show_lapse(screen: Console, lapse: Lapse) -> None:
+    """The card is named, or its passage would pass for the next card's."""
+    card = lapse.card
+    screen.print(Text(printable(f"You forgot {card.id}"), "dim"))
+    _show_passages(screen, lapse.passages)
     if card.leech:
         heading(screen, f"{card.id} is a leech, forgotten {card.lapses} times")
         screen.print(printable(f"Reword it or split it, or put it aside: kb suspend {card.id}"))
-    return True
 
 
-def show_passages(screen: Console, passages: list[neighbours.Passage]) -> bool:
+def _show_passages(screen: Console, passages: Iterable[Passage]) -> None:
     source = None
     for passage in passages:
         if passage.item != source:
             source = passage.item
             heading(screen, f"From your notes on {source.title} ({source.id})")
         screen.print(render(f"- {passage.text}"))
-    return bool(passages)

@@ -1,34 +1,23 @@
 """A list of things as a table, JSON, CSV or ids."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from kb_cli import table
-from kb_cli.terminal import escaped, printable, remark, say
+from kb.model.text import escaped, to_csv
+from kb_cli.render import table
+from kb_cli.terminal import printable, remark, say
 
 if TYPE_CHECKING:
-    from kb.query.search import Found
+    from kb.api.types import Found
 
 Record = Mapping[str, Any]
 
 SHARED = ("id", "type", "title", "tags")
 SOURCE = (*SHARED, "authors", "year", "url", "doi", "arxiv", "status", "path")
-CARD = (
-    *SHARED,
-    "idea",
-    "runnable",
-    "reviews",
-    "due",
-    "stability",
-    "suspended",
-    "lapses",
-    "leech",
-    "status",
-    "path",
-)
+REVIEW = ("reviews", "due", "stability", "suspended", "lapses", "leech")
+CARD = (*SHARED, "idea", "runnable", *REVIEW, "status", "path")
 FIELDS = {"card": CARD, "method": SHARED}
 ALL = tuple(dict.fromkeys(SOURCE + CARD))
 
@@ -88,11 +77,7 @@ def show(
     if form == "json":
         print_json(list(records))
     elif form == "csv":
-        import csv
-
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(map(_cell, fields))
-        writer.writerows([_cell(row.get(field)) for field in fields] for row in records)
+        sys.stdout.write(to_csv(fields, (map(row.get, fields) for row in records)))
     elif form == "ids":
         sys.stdout.write(printable("".join(f"{row[fields[0]]}\n" for row in records)))
     elif not table.print_table(columns()):
@@ -101,12 +86,3 @@ def show(
 
 def print_json(value: object) -> None:
     say(escaped(json.dumps(value, ensure_ascii=False, default=str)))
-
-
-def _cell(value: object) -> object:
-    """A spreadsheet reads text that starts with = + - or @ as a formula; a quote stops it."""
-    if isinstance(value, list | tuple):
-        value = "; ".join(map(str, value))
-    if isinstance(value, str):
-        return printable(f"'{value}" if re.match(r"\s*[=+@-]", value) else value)
-    return str(value).lower() if isinstance(value, bool) else value

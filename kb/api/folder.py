@@ -1,0 +1,24 @@
+"""Making a library, and trusting one."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kb.api.handle import Handle
+
+if TYPE_CHECKING:
+    from kb.library.create import Created
+
+
+def init(folder: str | PathLike[str] = ".", *, starter: bool = False) -> "Created":
+    """Make a folder a library, for `kb.open` to open. Nothing in it is overwritten."""
+    from kb.library.create import create_library
+    from kb.library.folder import Library
+
+    return create_library(Library(Path(folder).expanduser()), starter)
+
+
+class Folder(Handle):
+    def init(self, *, starter: bool = False) -> "Created":
+        """Add what the library lacks of its folders and, if asked, of the starter's items."""
+        return init(self.library.root, starter=starter)

@@ -1,0 +1,1 @@
+"""Writing a library for other programs: one table of writers, and one guard on the output."""

@@ -1,0 +1,135 @@
+"""The formats of `kb export`. `kb --help` loads this table, so a writer imports what it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from kb.model import GRADES
+from kb.model.text import escaped, to_csv
+
+if TYPE_CHECKING:
+    from kb.graph.elements import Elements
+    from kb.index import Index
+    from kb.model import Item
+    from kb.query.search import Found
+
+XML_ESCAPE = "&#{};"
+
+
+@dataclass
+class Selection:
+    """What to export, from an index that is fresh."""
+
+    index: Index
+    items: list[Found]
+    narrowed: bool  # by a query
+    now: datetime
+
+    def graph(self) -> Elements:
+        from kb.graph.elements import elements, part
+
+        return part(elements(self.index), self.items) if self.narrowed else elements(self.index)
+
+    def sources(self) -> list[Item]:
+        from kb.index.register import IndexRegister
+        from kb.library.citing import cited
+        from kb.library.holdings import Holdings
+
+        return cited(Holdings(IndexRegister(self.index)), [item.key for item in self.items])
+
+
+class Writer(NamedTuple):
+    write: Callable[[Selection], str | bytes]
+    suffixes: str
+    opening: bytes  # a pattern that tells an earlier export, whatever its name
+
+
+def _turtle(chosen: Selection) -> str:
+    from kb.graph.rdf import to_rdf, to_turtle
+
+    return escaped(to_turtle(to_rdf(chosen.index, chosen.graph())))
+
+
+def _json_ld(chosen: Selection) -> str:
+    from kb.graph.rdf import to_json_ld, to_rdf
+
+    return escaped(to_json_ld(to_rdf(chosen.index, chosen.graph())))
+
+
+def _graphml(chosen: Selection) -> str:
+    from kb.graph.export import to_graphml
+
+    return escaped(to_graphml(chosen.index.library, chosen.graph()), XML_ESCAPE)
+
+
+def _json(chosen: Selection) -> str:
+    from kb.graph.export import to_json
+
+    return escaped(to_json(chosen.index.library, chosen.graph()))
+
+
+def _csv(chosen: Selection) -> str:
+    from kb.graph.elements import node_of
+    from kb.graph.export import FIELDS, shared_fields
+    from kb.query.search import wholes
+
+    nodes = map(node_of, wholes(chosen.index, chosen.items))
+    rows = (shared_fields(chosen.index.library, node) for node in nodes)
+    return to_csv(FIELDS, (map(row.get, FIELDS) for row in rows))
+
+
+def _markdown(chosen: Selection) -> str:
+    from kb.formats.log.export import to_markdown
+
+    paths = (item.path for item in chosen.items if item.path and item.type != "card")
+    return escaped(to_markdown(map(chosen.index.library.read, paths)), XML_ESCAPE)
+
+
+def _reviews(chosen: Selection) -> str:
+    """The standing grades, oldest first, as the rows that `kb import` reads."""
+    from kb.formats.review_csv import COLUMNS
+    from kb.index.reviews import Reviews
+
+    names = {(card.key, card.cloze or 1): card.id for card in chosen.items if card.type == "card"}
+    grades = sorted(
+        (event.time, names[card_key, slot], GRADES.index(event.grade) + 1)
+        for card_key, slot, events in Reviews(chosen.index).histories()
+        if (card_key, slot) in names
+        for event in events
+    )
+    return to_csv(COLUMNS, ((name, rating, time.isoformat()) for time, name, rating in grades))
+
+
+def _anki(chosen: Selection) -> bytes:
+    from kb.review.anki_export import anki_package
+
+    return anki_package(chosen.index, chosen.items, chosen.now)
+
+
+def _bibtex(chosen: Selection) -> str:
+    from kb.formats.bibliography.bibtex_writing import to_bibtex
+
+    return escaped(to_bibtex(chosen.sources()), " ")
+
+
+def _csl_json(chosen: Selection) -> str:
+    from kb.formats.bibliography.csl_writing import to_csl
+
+    return escaped(to_csl(chosen.sources()))
+
+
+WRITERS = {
+    "turtle": Writer(_turtle, ".ttl", rb"@prefix "),
+    "json-ld": Writer(_json_ld, ".jsonld .json", rb'\{\s*"@context"'),
+    "graphml": Writer(_graphml, ".graphml", rb"<\?xml.*\s<graphml"),
+    "json": Writer(_json, ".json", rb'\{\s*"directed"'),
+    "csv": Writer(_csv, ".csv", rb"id,type,title,tags,"),
+    "markdown": Writer(_markdown, ".md .markdown", b""),
+    "reviews": Writer(_reviews, ".csv", rb"card_id,review_rating,"),
+    "anki": Writer(_anki, ".apkg", b""),
+    "bibtex": Writer(_bibtex, ".bib", rb"@\w+\{"),
+    "csl-json": Writer(_csl_json, ".json", rb'\[\s*\{\s*"id"'),
+}

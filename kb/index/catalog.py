@@ -1,0 +1,40 @@
+"""Reading from the index what items there are."""
+
+from kb.index import Index
+
+KINDS = {
+    "any": "1",
+    "item": "type != 'method'",
+    "source": "type NOT IN ('card', 'method')",
+    "card": "type = 'card'",
+    "method": "type = 'method'",
+}
+
+
+def ids(index: Index, kind: str, deletions: bool = False) -> list[str]:
+    """The ids of one of the KINDS; with `deletions`, a cloze card has one for each."""
+    return index.column(f"SELECT id FROM {'listed' if deletions else 'items'} WHERE {KINDS[kind]}")
+
+
+def types(index: Index) -> list[str]:
+    return index.column("SELECT DISTINCT type FROM items")
+
+
+def tags(index: Index) -> list[str]:
+    return index.column("SELECT DISTINCT substr(end, 5) FROM edges WHERE end GLOB 'tag:*'")
+
+
+def drills(index: Index) -> dict[str, str]:
+    """The drill that each file names, by path."""
+    return dict(index.rows("SELECT path, drill FROM items WHERE drill != ''"))
+
+
+def plain_cards(index: Index) -> dict[str, str]:
+    """The body of each card that is neither a cloze nor a drill, by key."""
+    sql = "SELECT key, body FROM items JOIN words ON n = words.rowid WHERE clozes || drill = ''"
+    return dict(index.rows(f"{sql} AND type = 'card'"))
+
+
+def groups(index: Index) -> list[tuple[str, str]]:
+    """Each card's key, with each group of siblings that it is in."""
+    return index.rows("SELECT key, 'group:' || name FROM groups")

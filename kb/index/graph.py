@@ -1,0 +1,92 @@
+"""Reading the graph's edges from the index. Nodes go by key."""
+
+from kb.index import Index
+from kb.index.catalog import KINDS
+from kb.model import Edge
+
+DRAWS_ON = "relation IN ('FROM', 'MENTIONS', 'RUNS')"  # from a card to its sources and methods
+
+
+def edges(index: Index) -> list[Edge]:
+    """Every edge as the files declare it, so its end may not exist."""
+    return list(map(Edge._make, index.rows("SELECT * FROM edges ORDER BY 1, 2, 3")))
+
+
+def edges_at(index: Index, key: str, broken: bool = False) -> list[tuple[str, str, bool]]:
+    """Each edge's other end, its relation, and whether it points away from this node."""
+    return index.rows(
+        "SELECT end, relation, 1 FROM edges WHERE start = ?1"
+        " AND (?2 OR relation IN ('TAGGED', 'WRITTEN_BY') OR end IN (SELECT key FROM items))"
+        " UNION ALL SELECT start, relation, 0 FROM edges WHERE end = ?1",
+        [key, broken],
+    )
+
+
+def degree(index: Index, key: str) -> int:
+    sql = "SELECT count(*) FROM edges WHERE {} = ?"
+    return sum(index.column(sql.format(side), [key])[0] for side in ("start", "end"))
+
+
+def ends(index: Index, key: str, *relations: str) -> list[str]:
+    """Where a node's edges of these relations lead."""
+    rows = index.rows("SELECT relation, end FROM edges WHERE start = ? ORDER BY end", [key])
+    return list(dict.fromkeys(end for relation, end in rows if relation in relations))
+
+
+def prerequisites(index: Index) -> list[tuple[str, str]]:
+    """Each card with each card that it requires."""
+    sql = "SELECT start, end FROM edges JOIN items ON key = end WHERE relation = ? AND type = ?"
+    return index.rows(sql, ["REQUIRES", "card"])
+
+
+def cards_of(index: Index, key: str) -> list[str]:
+    """The written cards of a source or a method, in order of id."""
+    return index.column(
+        "SELECT DISTINCT key FROM edges JOIN items ON key = start WHERE end = ?"
+        f" AND type = 'card' AND NOT idea AND {DRAWS_ON} ORDER BY position",
+        [key],
+    )
+
+
+def with_cards(index: Index) -> list[str]:
+    """All that a written card comes from or links to."""
+    return index.column(
+        "SELECT end FROM edges JOIN items ON key = start"
+        " WHERE relation IN ('FROM', 'LINKS_TO') AND type = 'card' AND NOT idea"
+    )
+
+
+def inherited_tags(index: Index, card_key: str) -> list[str]:
+    """The tags of a card's sources and methods, beyond its own."""
+    return index.column(
+        "SELECT end FROM edges WHERE relation = 'TAGGED' AND start IN (SELECT end FROM edges"
+        f" JOIN items ON key = end WHERE start = ?1 AND type != 'card' AND {DRAWS_ON})"
+        " EXCEPT SELECT end FROM edges WHERE start = ?1",
+        [card_key],
+    )
+
+
+def sources_about(index: Index, card_key: str, title_phrase: str | None) -> list[str]:
+    """The sources whose notes may speak of a card, the likeliest first."""
+    return index.column(
+        """WITH
+        used AS (SELECT end FROM edges WHERE start = ?1 AND relation IN ('MENTIONS', 'RUNS')),
+        places (key, turn) AS (
+            SELECT end, 0 FROM edges WHERE start = ?1 AND relation = 'FROM'
+            UNION SELECT end, 1 FROM edges WHERE start IN used AND relation = 'DESCRIBED_IN'
+            UNION SELECT start, 2 FROM edges WHERE end = ?1 AND relation = 'LINKS_TO'
+            UNION SELECT key, 3 FROM words JOIN items ON n = words.rowid WHERE words MATCH ?2
+            UNION SELECT start, 4 FROM edges WHERE end IN used AND relation = 'MENTIONS')
+        SELECT key FROM places JOIN items USING (key) WHERE type NOT IN ('card', 'method')
+        GROUP BY key ORDER BY min(turn), position LIMIT 20""",
+        [card_key, "body: " + (title_phrase or '""')],
+    )
+
+
+def broken_edges(index: Index, relation: str, kind: str) -> list[tuple[str, str]]:
+    """The file and the end of each such edge that leads to no item of one of the KINDS."""
+    return index.rows(
+        "SELECT path, end FROM edges JOIN items ON key = start WHERE relation = ?"
+        f" AND end NOT IN (SELECT key FROM items WHERE {KINDS[kind]})",
+        [relation],
+    )

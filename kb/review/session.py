@@ -1,0 +1,194 @@
+"""One review session, for every front end.
+
+A front end draws what `show` returns, and passes on what the user does with that turn's `id`. An id
+serves once, so a request that arrives twice counts once.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from threading import RLock
+from typing import TYPE_CHECKING, NamedTuple
+
+from kb.errors import KbError, UsageError
+from kb.index import Index
+from kb.index.reviews import Reviews
+from kb.library.lineage import Lineage
+from kb.model import GRADES, Event
+from kb.query.search import Found, lookup
+from kb.query.syntax import Node
+from kb.review import grading
+from kb.review.queue import Day
+from kb.schedule import study_day
+
+if TYPE_CHECKING:
+    from kb.review.faces import Answer, Lapse, Question
+
+RETURNS_AFTER = 10  # a forgotten card returns after this many others, or last if fewer are left
+
+
+class StaleTurn(KbError):
+    """The request is for a turn that is over, and changed nothing."""
+
+
+class Turn(NamedTuple):
+    """One asking of one card."""
+
+    id: str
+    card: Found
+    question: "Question"
+    answer: "Answer | None"  # None until it is revealed
+    lapse: "Lapse | None"  # of the card before, until this one is revealed
+
+
+class Step(NamedTuple):
+    """A grade, and all that is needed to take it back."""
+
+    card: Found
+    grade: str
+    event: Event | None  # practice records none
+    brought: list[Found]  # prerequisites that were not in the queue before
+
+
+class Session:
+    """Works through a queue. `waiting[0]` is being asked, and `news` says what last happened."""
+
+    _typed: str | None  # None until the reveal
+    _forgotten: Found | None
+    _seen: Lineage | None
+
+    def __init__(
+        self, index: Index, among: Node, clock: Callable[[], datetime], practice: bool = False
+    ) -> None:
+        self.index, self.among, self.clock, self.practice = index, among, clock, practice
+        self.day = Day(index, clock())
+        self.waiting = self.day.practice(among) if practice else self.day.queue(among)
+        self.steps: list[Step] = []
+        self.skipped: list[Found] = []
+        self._may_ask: list[Found] = []  # brought forward once, though that grade was undone
+        self._lock = RLock()
+        self._next_turn("")
+
+    @property
+    def grades(self) -> Counter[str]:
+        return Counter(step.grade for step in self.steps)
+
+    def show(self) -> Turn | None:
+        """The turn, from the card's file as it is now; None when no card is left."""
+        from kb.review import faces
+
+        with self._lock:
+            while self.waiting:
+                try:
+                    card = self._current()
+                    question, answer = faces.faces(self.index, card, self.turn, self._typed)
+                except KbError as error:
+                    self._skip(f"Skipped: {error}")
+                    continue
+                lapse = None
+                if self._typed is not None:
+                    answer = faces.completed(self.index, card, answer, self.clock(), self.practice)
+                    return Turn(self.turn, card, question, answer, None)
+                with suppress(KbError):  # a source that broke just now must not end the session
+                    lapse = self._forgotten and faces.lapse(self.index, self._forgotten.id)
+                return Turn(self.turn, card, question, None, lapse)
+            return None
+
+    def reveal(self, turn: str, typed: str = "") -> None:
+        """Let `show` give the answer. `typed` is the user's number for a drill."""
+        from kb.review.drills import read_number
+
+        if typed and not read_number(typed):
+            raise UsageError("Type a number: 0.67, 2/3 or 67%.")
+        with self._during(turn):
+            if self._typed is None:
+                self._typed = typed
+
+    def grade(self, turn: str, answer: str) -> None:
+        """Grade the turn's card, on disk before this returns. One that cannot be is skipped."""
+        if answer not in GRADES:
+            raise UsageError(f'"{answer}" is no grade. Use one of {", ".join(GRADES)}.')
+        with self._during(turn):
+            try:
+                with self.index.library.lock():
+                    card, event = self._current(), None
+                    if not self.practice:
+                        now = self.clock()
+                        event = grading.grade(self.index, card.id, answer, now, seen=self._seen)
+            except KbError as error:
+                self._skip(f"Not graded: {error}")
+                return
+            del self.waiting[0]
+            forward = []
+            if answer == "again" and event:
+                forward = self.day.bring_forward([card.key], self.waiting + self._may_ask)
+            self.steps.append(Step(card, answer, event, _without(forward, self.waiting)))
+            self.waiting = forward + _without(self.waiting, forward)
+            if answer == "again":
+                returning = card._replace(reviews=card.reviews + bool(event))
+                self.waiting.insert(max(RETURNS_AFTER, len(forward)), returning)
+            first = ", ".join(other.id for other in forward)
+            self._turn_day()
+            self._next_turn(
+                f"{card.id}: {answer}" + (first and f"; first, what it requires: {first}")
+            )
+            self._forgotten = card if answer == "again" else None
+
+    def skip(self, turn: str) -> None:
+        with self._during(turn):
+            self._skip(f"{self.waiting[0].id}: skipped")
+
+    def undo(self, turn: str) -> None:
+        """Take back the session's last grade, and ask its card. With no card left, pass `turn`."""
+        with self._during(turn, needs_card=False):
+            if not self.steps:
+                self.news = "Nothing to undo in this session."
+                return
+            if event := self.steps[-1].event:
+                grading.undo(self.index, self.clock(), event)
+            step = self.steps.pop()
+            self._may_ask += step.brought
+            self.waiting = [step.card, *_without(self.waiting, [step.card, *step.brought])]
+            self._next_turn(f'{step.card.id}: took back "{step.grade}"')
+
+    @contextmanager
+    def _during(self, turn: str, needs_card: bool = True) -> Iterator[None]:
+        with self._lock:
+            if turn != self.turn or (needs_card and not self.waiting):
+                raise StaleTurn("That card has had its turn. Nothing was changed.")
+            yield
+
+    def _current(self) -> Found:
+        """The card being asked, as it is now. Another session or an editor may have been at it."""
+        queued = self.waiting[0]
+        self.index.refresh(only=queued.key)
+        self._seen = self._seen or Reviews(self.index).lineage
+        card = lookup(self.index, queued.id)
+        if card.suspended or (card.reviews > queued.reviews and not self.practice):
+            raise KbError(f"{card.id} was {'suspended' if card.suspended else 'graded'} meanwhile.")
+        return card
+
+    def _skip(self, news: str) -> None:
+        self.skipped.append(self.waiting.pop(0))
+        self._turn_day()
+        self._next_turn(news)
+
+    def _turn_day(self) -> None:
+        """A new study day brings its own cards and limits. What was forgotten still returns."""
+        now = self.clock()
+        if not self.practice and study_day(now, self.index.settings.day_starts_at) > self.day.today:
+            self.index.refresh()
+            self.day, self._may_ask = Day(self.index, now), []
+            self.waiting = _without(self.day.queue(self.among), self.skipped)
+
+    def _next_turn(self, news: str) -> None:
+        self.news = news
+        self.turn = os.urandom(8).hex()  # also the seed of a drill, which so keeps its numbers
+        self._typed = self._forgotten = self._seen = None
+
+
+def _without(cards: list[Found], others: list[Found]) -> list[Found]:
+    units = {other.unit for other in others}
+    return [card for card in cards if card.unit not in units]
