@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kb.api.graph import Graph
 from kb.api.handle import clock
+from kb.api.reading import Reading
 from kb.errors import KbError, UsageError, did_you_mean
 
 
@@ -21,7 +22,7 @@ def import_kinds() -> dict[str, str]:
     return {name: kind.noun for name, kind in KINDS.items()}
 
 
-class Exporting(Graph):
+class Exporting(Graph, Reading):
     def export(
         self, form: str, *expression: str, output: str | PathLike[str] | None = None
     ) -> bytes:
