@@ -6,6 +6,7 @@ library = kb.open()
 library.frame("tag:survival_analysis")
 """
 
+import sys
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,8 @@ __all__ = ["KbError", "open"]
 
 def open(folder: str | PathLike[str] | None = None) -> "KnowledgeBase":
     """The library in `folder`; by default the one that the `kb` command would use here."""
+    if sys.platform == "win32":
+        raise KbError("kb runs on Linux and macOS. On Windows, run it in WSL.")
     from kb.api import KnowledgeBase  # a snippet that imports kb.methods should not pay for this
 
     return KnowledgeBase(folder)

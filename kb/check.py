@@ -11,9 +11,8 @@ from kb.index.reviews import Reviews
 from kb.library.document import Document
 from kb.markup.links import links_in
 from kb.methods.catalog import drills, methods
-from kb.model import Event, key
+from kb.model import key
 from kb.query.search import by_keys
-from kb.schedule import standing
 
 MOST_HINTS = 20  # each compares its id with every other
 
@@ -85,37 +84,20 @@ def _unknown_drills(index: Index) -> Iterator[Problem]:
 
 
 def _orphans(index: Index) -> Iterator[Problem]:
-    rows = index.rows(
-        "SELECT key, sum(reviews), ifnull((SELECT path FROM events WHERE key = s.key), 'reviews')"
-        " FROM schedules s WHERE key NOT IN (SELECT key FROM items WHERE type = 'card')"
-        " AND reviews GROUP BY key"
-    )
     broken = {key(Path(problem.path).stem) for problem in index.problems() if problem.serious}
-    for name, reviews, path in (row for row in rows if row[0] not in broken):
+    for uid, card, reviews, path in Reviews(index).orphans():
         message = (
-            f'"{name}" has history (reviews: {reviews}) but no card. Restore its file, or if it '
-            f"has another id now: kb mv {name} THAT-ID"
+            f'"{card}" has history (reviews: {reviews}) but no card. Restore its file, or if it '
+            f"has another id now: kb mv {uid} THAT-ID"
         )
-        yield Problem(path, 1, message, serious=False)
+        if key(card) not in broken:
+            yield Problem(path, 1, message, serious=False)
 
 
 def _future_grades(index: Index) -> Iterator[Problem]:
-    """A wrong clock or a slip in --at holds a card's memory still until that day comes."""
+    """A wrong clock holds a card's memory still until that day comes."""
     latest = date.today() + timedelta(2)  # another clone may be that far ahead by its time zone
-    rows = index.rows(
-        "SELECT key, path, json_extract(line, '$.id') FROM events"
-        " WHERE kind = 'grade' AND json_extract(line, '$.day') > ?",
-        [latest.isoformat()],
-    )
-    reviews = Reviews(index)
-    kept = {
-        event.id: event for name in {row[0] for row in rows} for event in standing(reviews.of(name))
-    }
-    by_file: dict[str, list[Event]] = {}
-    for _, path, event_id in rows:
-        if event_id in kept:
-            by_file.setdefault(path, []).append(kept[event_id])
-    for path, events in by_file.items():
+    for path, events in Reviews(index).dated_after(latest).items():
         last = max(events, key=lambda event: event.day)
         message = (
             f'holds grades in the future ({len(events):,}), the last for "{last.card}" on '

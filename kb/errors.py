@@ -45,3 +45,11 @@ def missing_extra(extra: str, purpose: str) -> KbError:
     return KbError(
         f'{purpose} needs the extra "{extra}". In your clone of kb, run: pip install ".[{extra}]"'
     )
+
+
+class ChangedError(KbError):
+    """A file changed after the caller read it, so it is not overwritten. It now says `text`."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.text = text
+        super().__init__(f"{path} has changed since it was read, and is left as it is.")

@@ -100,11 +100,11 @@ class Scheduler:
         last, _, _, outcomes = steps[-1]
         state = getattr(outcomes, last.grade).memory
         ideal = [getattr(outcomes, grade).interval for grade in GRADES]
-        # The first id, so that `kb mv` moves no due date.
+        # The first id, so that a change of id moves no due date.
         days = _intervals(ideal, f"{key(grades[0].card)} {len(grades)}")[GRADES.index(last.grade)]
         due_day = last.day + timedelta(days)
         morning = datetime.combine(due_day, time(self.day_starts_at), last.time.tzinfo)
-        # A grade given after the clock was set back has a time far past its own day.
+        # In format 1, a grade given after the clock was set back has a time past its own day.
         soon = min(last.time + RETRY_AFTER, morning + timedelta(1, -1))
         due = morning if days else soon.replace(microsecond=0)
         dates = grades[0].day, last.day, forgot, due_day, due

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import kb
-from kb.library.create import create_library
+from kb.edit.create import create_library
 from kb.library.folder import Library
 
 # A shell that runs the tests in the background makes them ignore Ctrl-C, and kb would inherit that.

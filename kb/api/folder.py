@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from kb.api.handle import Handle
 
 if TYPE_CHECKING:
-    from kb.library.create import Created
+    from kb.edit.create import Created
 
 
 def init(folder: str | PathLike[str] = ".", *, starter: bool = False) -> "Created":
     """Make a folder a library, for `kb.open` to open. Nothing in it is overwritten."""
-    from kb.library.create import create_library
+    from kb.edit.create import create_library
     from kb.library.folder import Library
 
     return create_library(Library(Path(folder).expanduser()), starter)

@@ -23,11 +23,14 @@ def texts(values: Id | Iterable[Id]) -> tuple[str, ...]:
 def clock(at: datetime | date | str | None = None) -> datetime:
     """Now, or `at`, in this computer's time zone: study days turn by local time.
 
-    A date alone means noon, since its midnight still counts towards the day before.
+    A date alone means noon, since its midnight still counts towards the day before; or if that
+    noon is yet to come today, now.
     """
     if at is not None and not isinstance(at, datetime):
         try:
-            at = datetime.fromisoformat(f"{at}T12:00" if len(str(at)) == 10 else str(at))
+            noon, today = len(str(at)) == 10, str(at) == str(date.today())
+            at = datetime.fromisoformat(f"{at}T12:00" if noon else str(at))
+            at = min(at, datetime.now()) if today else at
         except ValueError:
             raise UsageError(f'"{at}" is no time. Write it like 2026-03-01T18:30.') from None
     if at and not 1970 < at.year < 3000:
@@ -42,6 +45,10 @@ class Handle:
 
         self.library, self.created = locate(folder)
         self.index = Index(self.library)
+        if self.created:
+            from kb.edit.create import create_library
+
+            self.created = create_library(self.library, starter=True).new
 
     def today(self) -> date:
         """The current study day."""

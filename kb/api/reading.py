@@ -73,4 +73,4 @@ class Reading(Handle):
         card = self.get(card_id)
         events = standing(Reviews(self.index).of(card.key))
         slots = [card.cloze] if card.cloze else card.clozes or [1]
-        return [event for event in events if event.slot in slots or event.kind in ("add", "move")]
+        return [event for event in events if event.slot in slots or event.kind == "add"]

@@ -34,7 +34,7 @@ class Reviewing(Handle):
         from kb.review import grading
 
         with self.library.lock():
-            event = grading.grade(self.index, str(card_id), grade, clock(at), at is not None)
+            event = grading.grade(self.index, str(card_id), grade, clock(at))
             return self.get(join_cloze(event.card, event.cloze))
 
     def suspend(self, *card_ids: Id) -> "list[Found]":

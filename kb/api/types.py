@@ -12,8 +12,8 @@ from kb.graph.path import Hop as Hop
 from kb.graph.plan import Lesson as Lesson
 from kb.graph.related import Related as Related
 from kb.graph.topics import Topic as Topic
-from kb.library.merge import Change as Change
-from kb.library.merge import Report as Report
+from kb.importing import Outcome as Outcome
+from kb.importing import Report as Report
 from kb.markup.sections import Sections as Sections
 from kb.markup.sections import Snippet as Snippet
 from kb.methods.catalog import Method as Method

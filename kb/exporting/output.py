@@ -6,9 +6,8 @@ from pathlib import Path
 
 from kb.errors import UsageError
 from kb.library.files import write_atomic
-from kb.library.folder import ITEM_FOLDERS, Library
-
-RESERVED = ("kb.yaml", *ITEM_FOLDERS, "reviews", "imports", "media")
+from kb.library.folder import OWN, Library
+from kb.library.records import imported_files
 
 
 def write_output(
@@ -29,7 +28,7 @@ def check_output(library: Library, path: Path, suffixes: str, opening: bytes = b
     if not target.exists():
         return target
     advice = "Choose another name, or delete the file first."
-    if _was_imported(library, target):
+    if target in imported_files(library):
         raise UsageError(f"{path} is a file that you import from, and may hold more. {advice}")
     with target.open("rb") as file:
         start = file.read(200)
@@ -39,19 +38,12 @@ def check_output(library: Library, path: Path, suffixes: str, opening: bytes = b
     return target
 
 
-def _was_imported(library: Library, path: Path) -> bool:
-    from kb.library.merge.records import read_records
-
-    names = (name for record in read_records(library) for name in record.files)
-    return os.path.realpath(path) in (os.path.realpath(library.root / name) for name in names)
-
-
 def _belongs_to_a_library(library: Library, target: Path) -> bool:
     for place in (target, *target.parents):
-        if place.name.casefold() in RESERVED and place.with_name("kb.yaml").is_file():
+        if place.name.casefold() in OWN and place.with_name("kb.yaml").is_file():
             return True
     # This library may also reach a folder or a file through a link.
-    own = [library.root / name for name in RESERVED]
+    own = [library.root / name for name in OWN]
     if target.exists():
         own += [file for folder in own for file in folder.rglob("*") if file.is_symlink()]
     return any(target.is_relative_to(os.path.realpath(place)) for place in own)

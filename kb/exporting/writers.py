@@ -34,11 +34,12 @@ class Selection:
         return part(elements(self.index), self.items) if self.narrowed else elements(self.index)
 
     def sources(self) -> list[Item]:
-        from kb.index.register import IndexRegister
+        from kb.index.inventory import Inventory
         from kb.library.citing import cited
-        from kb.library.holdings import Holdings
 
-        return cited(Holdings(IndexRegister(self.index)), [item.key for item in self.items])
+        return cited(
+            self.index.library, Inventory(self.index).sources(), [item.key for item in self.items]
+        )
 
 
 class Writer(NamedTuple):

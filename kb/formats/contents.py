@@ -29,11 +29,10 @@ class ReviewRow(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """Where a card that kb exported came from: the library's id, and the card's first holder."""
+    """Where a card that kb exported came from: the library's id, and the card's uid."""
 
     library: str
-    card: str
-    generation: int
+    uid: str
 
 
 class DeckCard(NamedTuple):

@@ -3,15 +3,16 @@
 import json
 import re
 import sqlite3
+import threading
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from kb.errors import Problem
-from kb.library.files import read_text
+from kb.errors import KbError, Problem
+from kb.library.files import Lock
 from kb.library.folder import UNSETTLED, Library
 from kb.library.history import history_files
 from kb.library.settings import Settings, read_settings
@@ -20,6 +21,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Parameters = Sequence[object] | dict[str, object]
 HERE = Path(__file__).parent
+OLDEST_SQLITE = (3, 35)
 DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 UNWRITABLE = (
     sqlite3.SQLITE_FULL,
@@ -70,11 +72,29 @@ def healing(method: Callable[Concatenate["Index", P], T]) -> Callable[Concatenat
     return healed
 
 
-class Index:
-    """The cache of one library. Call `refresh` before each piece of work."""
+class Connection(sqlite3.Connection):
+    """Closes itself when its thread ends."""
+
+    def __del__(self) -> None:
+        self.close()
+
+
+class Index(threading.local):
+    """The cache of one library. Call `refresh` before each piece of work.
+
+    Each thread has its own attributes, and so its own connection. The index has a lock apart from
+    the library's, so that a read does not wait while an import is planned. Whoever needs both
+    takes the library's first.
+    """
 
     def __init__(self, library: Library) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise KbError(
+                f"kb needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this Python "
+                f"has {sqlite3.sqlite_version}. Install kb with a newer Python."
+            )
         self.library = library
+        self._lock = Lock()
         self.is_writing = self.in_memory = False
         self._opened: int | None = None
         self._db: sqlite3.Connection | None = None
@@ -82,16 +102,23 @@ class Index:
     @cached_property
     def settings(self) -> Settings:
         """kb.yaml, as of the last refresh."""
-        return read_settings(self.library.root)
+        return read_settings(self.library)
+
+    def lock(self) -> AbstractContextManager[None]:
+        return self._lock.on(self.library.cache / "index-lock")
 
     @property
     def db(self) -> sqlite3.Connection:
         if self._db is None:
             # Under the lock, or a rebuild could pair the old file with the new file's WAL.
-            with self.library.lock():
+            with self.lock():
                 name = ":memory:" if self.in_memory else self._file
                 self._db = sqlite3.connect(
-                    name, isolation_level=None, timeout=60, check_same_thread=False
+                    name,
+                    isolation_level=None,
+                    timeout=60,
+                    check_same_thread=False,
+                    factory=Connection,
                 )
                 self._opened = self._inode()
                 self._db.execute("PRAGMA synchronous = NORMAL")
@@ -114,8 +141,6 @@ class Index:
             self._db.close()
             self._db = None
 
-    __del__ = close
-
     @healing
     def rows(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         return self.db.execute(sql, parameters).fetchall()
@@ -131,8 +156,8 @@ class Index:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction, under the library's lock."""
-        with self.library.lock(), self.db as db:
+        """One transaction, under the lock."""
+        with self.lock(), self.db as db:
             db.execute("BEGIN IMMEDIATE")
             self.is_writing = True
             try:
@@ -140,50 +165,43 @@ class Index:
             finally:
                 self.is_writing = False
 
-    @healing
     def refresh(self, only: str | None = None) -> None:
         """Take in whatever changed on disk.
 
         Work on one card passes its key as `only`. While that card's file is unchanged, the other
         items are not looked at, so grading takes no longer in a large library.
         """
-        if self.library.move_note.exists():
-            self._finish_move()
+        if self.library.is_changing:
+            with suppress(OSError), self.library.lock():  # which finishes it, if the disk allows
+                pass
         self.catch_up(only)
 
     @healing
     def catch_up(self, only: str | None = None) -> None:
-        """The same, leaving a move that was cut short as it is."""
+        """The same, leaving a change that was cut short as it is."""
         if self._opened != self._inode():  # deleted, or rebuilt by another process
             self.close()
         if self._meta("build") != _build():
-            with self.library.lock():
+            with self.lock():
                 self.close()  # another process may have made a new file while this one waited
                 if self._meta("build") != _build():
                     self._start_afresh()
         if self._schedules_changed():
             with self.writing():
                 self._update_schedules()
+        self.settings = Settings(**json.loads(self._meta("settings")))
         if not self._is_unchanged(only):
-            with self.library.lock():  # first, so that one look at the files is enough
+            with self.lock():  # first, so that one look at the files is enough
                 on_disk = self.library.item_files()
                 if (seal := _seal(on_disk)) is None or seal != self._meta("seal"):
                     with self.writing():
                         self._update_items(on_disk)
-        self.settings = Settings(**json.loads(self._meta("settings")))
 
     @healing
     def rebuild(self) -> None:
-        with self.library.lock():
+        with self.lock():
             self._start_afresh()
             self.catch_up()
-
-    def _finish_move(self) -> None:
-        from kb.index.register import holdings
-        from kb.library.move import finish_move
-
-        with holdings(self) as held, suppress(OSError):  # while the disk is full, it has to wait
-            finish_move(held)
 
     def _meta(self, name: str) -> Any:
         if not self.db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'meta'").fetchall():
@@ -211,7 +229,7 @@ class Index:
         return False
 
     def _schedules_changed(self) -> bool:
-        if self._meta("kb.yaml") != read_text(self.library.root / "kb.yaml"):
+        if self._meta("kb.yaml") != self.library.text("kb.yaml"):
             return True
         return bool(self._changes(history_files(self.library), "path GLOB 'reviews/*'"))
 
@@ -227,17 +245,27 @@ class Index:
 
     def _update_items(self, on_disk: dict[str, int]) -> None:
         from kb.index.items import update_items
+        from kb.index.reviews import Reviews
 
-        update_items(self.db, self.library, self._changes(on_disk, "path < 'reviews/'"))
+        changes = self._changes(on_disk, "path < 'reviews/'")
+        Reviews(self).replay(update_items(self, changes))
         self.db.execute("REPLACE INTO meta VALUES ('seal', ?)", [_seal(on_disk)])
 
     def _update_schedules(self) -> None:
         from kb.index.reviews import Reviews
 
         library, db, before = self.library, self.db, self._meta("settings")
-        if (text := read_text(library.root / "kb.yaml")) != self._meta("kb.yaml"):
-            settings = json.dumps(read_settings(library.root)._asdict())
+        if (text := library.text("kb.yaml")) != self._meta("kb.yaml"):
+            settings = json.dumps(read_settings(library)._asdict())
             db.execute("REPLACE INTO meta VALUES ('kb.yaml', ?), ('settings', ?)", [text, settings])
         self.settings = Settings(**json.loads(self._meta("settings")))
-        changes = self._changes(history_files(library), "path GLOB 'reviews/*'")
-        Reviews(self).update(changes, replay_all=before != self._meta("settings"))
+        reviews, moves = Reviews(self), Reviews(self).move_lines()
+        uids = reviews.update(self._changes(history_files(library), "path GLOB 'reviews/*'"))
+        old = Settings(**json.loads(before)) if before else self.settings
+        if (old.format, moves) != (self.settings.format, reviews.move_lines()):
+            # Both bear on which uids a card has.
+            db.execute("UPDATE files SET stamp = ? WHERE path < 'reviews/'", [UNSETTLED])
+            db.execute("DELETE FROM meta WHERE name = 'seal'")
+        if old != self.settings:
+            uids = set(self.column("SELECT DISTINCT uid FROM events"))
+        reviews.replay(reviews.claimants(uids))

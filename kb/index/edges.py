@@ -5,9 +5,9 @@ from functools import cache
 
 from kb.index.mentions import mentions
 from kb.markup.links import links_in
-from kb.methods.catalog import Citation, Method, methods
-from kb.model import Edge, Item, author_name, key, method_key, plain_words, tag_name
-from kb.model.identifiers import find_arxiv, find_doi
+from kb.methods.catalog import Method, methods
+from kb.model import Edge, Item, author_name, key, method_key, tag_name
+from kb.model.identity import clues
 
 
 def edges_of(item: Item, imported: set[str]) -> Iterator[Edge]:
@@ -28,8 +28,8 @@ def edges_of(item: Item, imported: set[str]) -> Iterator[Edge]:
     else:
         for name in filter(None, map(author_name, item.authors)):
             yield Edge(start, "WRITTEN_BY", f"author:{name}")
-        for identity in identities(item):
-            for method_id in _described().get(identity, ()):
+        for clue in clues(item):
+            for method_id in _described().get(clue, ()):
                 yield Edge(method_key(method_id), "DESCRIBED_IN", start)
 
 
@@ -41,21 +41,11 @@ def _tagged(start: str, tags: tuple[str, ...]) -> Iterator[Edge]:
     return (Edge(start, "TAGGED", f"tag:{name}") for name in map(tag_name, tags) if name)
 
 
-def identities(work: Item | Citation) -> Iterator[str]:
-    """A work's title, DOI and arXiv id, each in a form that compares."""
-    url = work.url if isinstance(work, Item) else ""
-    if doi := find_doi(f"{work.doi} {url}"):
-        yield doi.lower()
-    if arxiv := find_arxiv(f"arXiv:{work.arxiv} {work.arxiv} {url}"):
-        yield arxiv
-    yield " ".join(plain_words(work.title))
-
-
 @cache
 def _described() -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for method in methods().values():
         for work in method.described_in:
-            for identity in identities(work):
-                found.setdefault(identity, []).append(method.id)
+            for clue in clues(Item(type="paper", title=work.title, doi=work.doi, arxiv=work.arxiv)):
+                found.setdefault(clue, []).append(method.id)
     return found

@@ -2,19 +2,25 @@
 
 import re
 from sqlite3 import Connection
+from typing import TYPE_CHECKING
 
 from kb.errors import FileError, Problem
 from kb.index.edges import edges_of, method_edges
 from kb.index.links import add_links, forget_links, settle_links
+from kb.index.owners import add_uids, settle_uids
+from kb.index.reviews import Reviews
 from kb.library.document import Document
-from kb.library.folder import Library
-from kb.library.holdings import claim
+from kb.library.folder import file_key, is_conflicted_copy
 from kb.markup.cloze import blanked, numbers
 from kb.markup.sections import Sections, split_card
 from kb.methods.catalog import methods
 from kb.model import Item, key, method_key
 from kb.snippets.imports import imported_names
 
+if TYPE_CHECKING:
+    from kb.index.cache import Index
+
+CONFLICTED = "is a conflicted copy, and is left out. Take what you want from it, then delete it."
 CODE_HEADING = re.compile(r"^[ #*_]*code[ #*_:]*$", re.IGNORECASE | re.MULTILINE)
 SECTION_HEADING = re.compile(r"#+\s*(question|answer|code|notes)\s*:?\s*$", re.IGNORECASE)
 
@@ -26,37 +32,62 @@ def add_methods(db: Connection) -> None:
         db.executemany("INSERT INTO edges VALUES (?, ?, ?)", method_edges(method))
 
 
-def update_items(db: Connection, library: Library, changes: dict[str, int | None]) -> None:
-    """Index these files again, by their new stamps; None marks one that is gone."""
+def update_items(index: "Index", changes: dict[str, int | None]) -> set[str]:
+    """Index these files again, by their new stamps; None marks one that is gone.
+
+    Returns the keys of the cards whose history may now be another.
+    """
+    db, moves = index.db, Reviews(index).moves
+    uids: set[str] = set()
     # Any change may free the id that a shadowed file is waiting for.
     changes = dict(db.execute("SELECT path, stamp FROM files WHERE shadowed")) | changes
     for (path,) in db.execute("SELECT path FROM files").fetchall():
         if path in changes:
-            _forget(db, path)
+            uids |= _forget(db, path)
             db.execute("DELETE FROM files WHERE path = ?", [path])
     for path, stamp in changes.items():
         if stamp is not None:
             db.execute("INSERT INTO files (path, stamp) VALUES (?, ?)", [path, stamp])
             try:
-                _add(db, library.document(path))
+                if is_conflicted_copy(path):
+                    raise FileError(path, 1, CONFLICTED)
+                document = index.library.document(path)
             except FileError as error:
                 _report(db, error.problem)
+                continue
+            if _wins_its_id(db, document, uids):
+                _add(db, document)
+                uids.update(add_uids(db, document.item, moves, index.settings.format))
+    cards, copies = settle_uids(db, uids)
+    for problem in copies:
+        _leave_out(db, problem)
     settle_links(db)
+    return cards
+
+
+def _wins_its_id(db: Connection, document: Document, uids: set[str]) -> bool:
+    """Of two files with one id, the one that is named after it wins, and not its copy."""
+    path, item_key = document.path, key(document.item.id)
+    for (rival,) in db.execute("SELECT path FROM items WHERE key = ?", [item_key]).fetchall():
+        winner, loser = sorted((path, rival), key=lambda file: (file_key(file) != item_key, file))
+        message = f'has the id "{document.item.id}", as {winner} does, and is left out.'
+        uids |= _leave_out(db, Problem(loser, 1, f"{message} Change its id."))
+        names = [f", as {file} does," for file in (loser, winner)]  # for a third file that lost
+        db.execute("UPDATE problems SET message = replace(message, ?, ?)", names)
+        return winner == path
+    return True
+
+
+def _leave_out(db: Connection, problem: Problem) -> set[str]:
+    uids = _forget(db, problem.path)
+    db.execute("UPDATE files SET shadowed = 1 WHERE path = ?", [problem.path])
+    _report(db, problem)
+    return uids
 
 
 def _add(db: Connection, document: Document) -> None:
     path, item = document.path, document.item
     item_key = key(item.id)
-    for (rival,) in db.execute("SELECT path FROM items WHERE key = ?", [item_key]).fetchall():
-        winner, loser = sorted((path, rival), key=lambda file: claim(file, item_key))
-        _forget(db, loser)
-        db.execute("UPDATE files SET shadowed = 1 WHERE path = ?", [loser])
-        message = f'has the id "{item.id}", as {winner} does, and is left out. Change its id.'
-        _report(db, Problem(loser, 1, message))
-        names = [f", as {file} does," for file in (loser, winner)]  # for a third file that lost
-        db.execute("UPDATE problems SET message = replace(message, ?, ?)", names)
-        if loser == path:
-            return
     for problem in document.remarks():
         _report(db, problem)
     sections = Sections("", "", "", None)
@@ -117,16 +148,21 @@ def _first_line(item: Item) -> str:
     return ""
 
 
-def _forget(db: Connection, path: str) -> None:
+def _forget(db: Connection, path: str) -> set[str]:
+    """Returns the uids that the file gave."""
+    uids: set[str] = set()
     db.execute("DELETE FROM problems WHERE path = ?", [path])
     for n, item_key in db.execute("SELECT n, key FROM items WHERE path = ?", [path]).fetchall():
         db.execute("DELETE FROM items WHERE n = ?", [n])
         forget_links(db, item_key)
         db.execute("DELETE FROM clozes WHERE n = ?", [n])
-        db.execute("DELETE FROM groups WHERE key = ?", [item_key])
+        uids.update(uid for (uid,) in db.execute("SELECT uid FROM uids WHERE key = ?", [item_key]))
+        for table in ("groups", "uids", "schedules"):
+            db.execute(f"DELETE FROM {table} WHERE key = ?", [item_key])
         db.execute("DELETE FROM words WHERE rowid = ?", [n])
         db.execute("DELETE FROM edges WHERE start = ?", [item_key])
         db.execute("DELETE FROM edges WHERE end = ? AND relation = 'DESCRIBED_IN'", [item_key])
+    return uids
 
 
 def _report(db: Connection, problem: Problem) -> None:

@@ -2,7 +2,7 @@
 
 CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
--- `shadowed` marks a file whose id belongs to another file.
+-- `shadowed` marks a file that is left out since it is another file's item over again.
 CREATE TABLE files (
     path TEXT PRIMARY KEY, stamp INTEGER NOT NULL, shadowed INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
@@ -42,12 +42,17 @@ CREATE VIRTUAL TABLE words USING fts5 (
 );
 
 -- The rowid keeps each file's order.
-CREATE TABLE events (path TEXT, kind TEXT, key TEXT, generation INTEGER, line TEXT);
+CREATE TABLE events (path TEXT, kind TEXT, uid TEXT, card TEXT, line TEXT);
 CREATE INDEX events_by_path ON events (path);
-CREATE INDEX events_by_holder ON events (key, generation);
+CREATE INDEX events_by_uid ON events (uid, card);
 CREATE INDEX moves ON events (kind) WHERE kind = 'move';
 
--- Also for ids whose card is gone, so that a restored card has its schedule at once.
+-- The uids that each card gives, in order: `written` in its header, or implied by its id.
+-- Where several cards give one, `owned` says whose it is.
+CREATE TABLE uids (uid TEXT, key TEXT, written INTEGER, owned INTEGER);
+CREATE INDEX uids_by_uid ON uids (uid);
+CREATE INDEX uids_by_key ON uids (key);
+
 -- `slot` is the deletion's number, and 1 for a card that has none.
 CREATE TABLE schedules (
     key TEXT, slot INTEGER, suspended INTEGER,

@@ -1,1 +1,1 @@
-"""The folder on disk: find, read, write, merge, lock."""
+"""The folder on disk: its files, history, settings, trust and lock, and `Change`."""

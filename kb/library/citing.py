@@ -1,16 +1,16 @@
 """A library's sources as a bibliography cites them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from kb.formats.bibliography.keys import citation_keys
 from kb.formats.bibliography.sources import one_line
-from kb.library.holdings import Holdings
+from kb.library.folder import Library
 from kb.model import Item
 
 
-def cited(holdings: Holdings, keys: Iterable[str]) -> list[Item]:
-    """The sources among these items, by citation key. No key depends on which are asked for."""
-    sources = {key: holdings.items[key] for key in holdings.register.sources()}
+def cited(library: Library, paths: Mapping[str, str], keys: Iterable[str]) -> list[Item]:
+    """Of the sources at `paths`, these, by citation key. No key depends on which are asked for."""
+    sources = {key: library.read(path) for key, path in paths.items()}
     names = citation_keys(sources.values())
     chosen = (sources[key] for key in set(keys) & sources.keys())
     keyed = (

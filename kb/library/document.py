@@ -6,17 +6,15 @@ from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 
-from kb.errors import FileError, Problem, did_you_mean
+from kb.errors import Problem, did_you_mean
 from kb.formats.conflicts import refuse_conflict
-from kb.markup.header import Header
+from kb.markup.front_matter import join_front_matter, split_front_matter
+from kb.markup.header import Header, Value, written
 from kb.model import CITATION, Item, key
 from kb.model.authors import split_authors
 
-OPENING = re.compile(r"\s*---[ \t]*\n")
-CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
-
 # An item's fields by their keys in the header. People also write the later spellings.
-KEYS = {field: (field,) for field in Item._fields if field != "body"} | {
+KEYS = {field: (field,) for field in ("id", "uid", *Item._fields) if field != "body"} | {
     "authors": ("authors", "author"),
     "tags": ("tags", "tag"),
     "sources": ("from",),
@@ -31,15 +29,9 @@ class Document:
         self.line_end = "\r\n" if "\r\n" in text else "\n"
         text = text.replace("\r\n", "\n")
         refuse_conflict(text, path)
-        header, first_line, start = "", 1, 0
-        if opening := OPENING.match(text):
-            first_line = opening[0].count("\n") + 1
-            if not (closing := CLOSING.search(text, opening.end())):
-                raise FileError(path, first_line - 1, "the header never ends. Close it with ---.")
-            header, start = text[opening.end() : closing.start()], closing.end()
-        self.header = Header(header, path, first_line)
-        self.body_line = text.count("\n", 0, start) + 1
-        self.item = self._item(text[start:])
+        header, body, header_line, self.body_line = split_front_matter(text, path, strict=True)
+        self.header = Header(header, path, header_line)
+        self.item = self._item(body)
 
     def label(self, field: str) -> str:
         """The header's key for one of the item's fields."""
@@ -69,6 +61,7 @@ class Document:
             status=header.text("status"),
             read=header.text("read"),
             idea=kind == "card" and header.flag("idea"),
+            uid=header.texts("uid", lambda uid: [uid]) if kind == "card" else (),
             aliases=header.texts("aliases"),
             groups=header.texts("groups"),
             drill=header.text("drill"),
@@ -96,11 +89,12 @@ class Document:
     def saying(self, item: Item) -> str:
         """The file's text once it says `item`. Unknown keys and comments stay."""
         changes = {
-            self.label(field): getattr(item, field)
+            self.label(field): _value(item, field)
             for field in KEYS
             if getattr(item, field) != getattr(self.item, field)
         }
-        return _joined(self.header.changed(changes), item.body).replace("\n", self.line_end)
+        header = self.header.changed(changes, [self.label(field) for field in KEYS])
+        return join_front_matter(header, item.body).replace("\n", self.line_end)
 
 
 @cache
@@ -119,11 +113,11 @@ def _split_tags(text: str) -> Iterable[str]:
 
 def new_text(item: Item) -> str:
     """The text of a new file for `item`."""
-    values = {names[0]: getattr(item, field) for field, names in KEYS.items()}
+    values = {names[0]: _value(item, field) for field, names in KEYS.items()}
     if item.is_card:
         del values["type"]
-    return _joined(Header("", item.id).changed(values), item.body)
+    return join_front_matter(written(values), item.body)
 
 
-def _joined(header: str, body: str) -> str:
-    return f"---\n{header}---\n{body}" if header or OPENING.match(body) else body
+def _value(item: Item, field: str) -> Value:
+    return item.uid[0] if field == "uid" and len(item.uid) == 1 else getattr(item, field)

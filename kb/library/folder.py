@@ -1,9 +1,9 @@
 """One library: its files, its lock and its corner of the user's cache."""
 
-import fcntl
 import os
+import re
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
@@ -11,16 +11,30 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
-from kb.errors import KbError
-from kb.library.files import read_text, write_atomic, write_new
-from kb.model import Item
+from kb.errors import FileError
+from kb.library.files import LARGEST_ITEM, Lock, decoded, read_bytes
+from kb.model import Item, key
 
 if TYPE_CHECKING:
     from kb.library.document import Document
 
 ITEM_FOLDERS = ("papers", "cards")
 ITEM_SUFFIXES = (".md", ".MD", ".markdown")
-UNSETTLED = 0
+# All that kb may write in a library.
+OWN = (*ITEM_FOLDERS, "reviews", "imports", "media", "kb.yaml", ".gitattributes")
+JOURNAL = ".kb-change"
+UNSETTLED, UNTRUSTED = 0, 1  # stamps
+
+
+def file_key(path: str) -> str:
+    """The id that an item's file is named after."""
+    return key(path.rpartition("/")[2].rpartition(".")[0])
+
+
+def is_conflicted_copy(path: str) -> bool:
+    """Whether Syncthing, Dropbox, Nextcloud, ownCloud or kb set this file beside another."""
+    marks = r"[._](sync-)?conflict-\d{8}-\d{6}|\([^/]*\b(conflicted copy|case conflict)\b[^/]*\)"
+    return "conflict" in path.lower() and bool(re.search(marks, path.lower()))
 
 
 def _stamp(status: os.stat_result, now: int) -> int:
@@ -37,44 +51,80 @@ def _stamp(status: os.stat_result, now: int) -> int:
 
 
 class Library:
-    """The folder at `root`. Paths of items are text, relative to it: `cards/427.md`."""
+    """The folder at `root`. Paths in it are text, relative to it: `cards/427.md`."""
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
-        self._locked = False
+        self._lock = Lock()
 
     @property
     def cache(self) -> Path:
-        """Where the index, the lock and the clone's name live, out of reach of git and sync."""
+        """Where the index, the locks and the clone's name live, out of reach of git and sync."""
         name = blake2b(os.fsencode(self.root), digest_size=10).hexdigest()
         folder = platformdirs.user_cache_path("research-kb") / name
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it may be cleared at any time
         return folder
 
-    @property
-    def move_note(self) -> Path:
-        """Exists from when `kb mv` changes a card's id until its history has followed."""
-        return self.cache / "unfinished-move"
-
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Wait for other writers, then keep them out. It can be nested, and a kill releases it."""
-        if self._locked:
+        """Wait for other writers, finish what one of them left half done, and keep them out."""
+        nested = self._lock.held
+        with self._lock.on(self.cache / "lock"):
+            if not nested and os.path.lexists(self.root / JOURNAL):
+                from kb.library.journal import finish
+
+                finish(self)
             yield
-            return
-        with open(self.cache / "lock", "wb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX)
-            self._locked = True
-            try:
-                yield
-            finally:
-                self._locked = False
+
+    @property
+    def is_changing(self) -> bool:
+        """Whether a change has begun to replace files, and has not ended."""
+        return os.path.lexists(f"{self.root}/{JOURNAL}/steps")
+
+    @property
+    def trusted(self) -> bool:
+        from kb.library.trust import trusted_targets
+
+        return trusted_targets(self.root) is not None
+
+    def trust(self) -> None:
+        """Let its code run, and follow the links that lead out of it now."""
+        from kb.library.trust import grant
+
+        grant(self.root)
+
+    def distrust(self) -> None:
+        from kb.library.trust import revoke
+
+        revoke(self.root)
+
+    def resolve(self, path: str | os.PathLike[str]) -> Path:
+        """Where a path leads; a FileError if that is out of the library, and not trusted."""
+        return Path(self._real(os.fspath(path)))
+
+    def _real(self, path: str) -> str:
+        parts, place = path.removeprefix(f"{self.root}/").split("/"), str(self.root)
+        if not any(
+            part in ("", "..") or os.path.islink(place := f"{place}/{part}") for part in parts
+        ):
+            return place
+        from kb.library.trust import is_inside, trusted_targets
+
+        real = Path(os.path.realpath(self.root / path))
+        if is_inside(self.root, real):
+            return str(real)
+        if {str(real), *map(str, real.parents)}.isdisjoint(trusted_targets(self.root) or ()):
+            advice = "If you made that link, run: kb trust"
+            raise FileError(path, 1, f"leads out of the library, and is not followed. {advice}")
+        return str(real)
 
     def stamp(self, path: str, appended: bool = False) -> int | None:
         """The stamp of one file; None if it is not there."""
         try:
-            return _stamp((self.root / path).stat(), 0 if appended else time.time_ns())
-        except FileNotFoundError:
+            return _stamp(os.stat(self._real(path)), 0 if appended else time.time_ns())
+        except FileError:
+            return UNTRUSTED
+        except OSError:
             return None
 
     def stamps(
@@ -83,13 +133,16 @@ class Library:
         """The stamp of each such file in and below a folder, hidden ones aside.
 
         Files that are only `appended` to are never unsettled, since each change shows in the size.
+        A folder that may not be followed stands for itself, so that reading it says why.
         """
         found: dict[str, int] = {}
         now = 0 if appended else time.time_ns()
         try:
-            handle = os.open(self.root / folder, os.O_RDONLY | os.O_DIRECTORY)
+            handle = os.open(self._real(folder), os.O_RDONLY | os.O_DIRECTORY)
         except FileNotFoundError:
             return found
+        except FileError:
+            return {f"{folder}/": UNTRUSTED}
         try:
             # Through a handle, the system looks up one name per file and not its whole path.
             for entry in os.scandir(handle):
@@ -99,8 +152,10 @@ class Library:
                 if name[0] == ".":
                     continue
                 if name.endswith(suffixes) and entry.is_file():
+                    path = f"{folder}/{name}"
                     try:
-                        found[f"{folder}/{name}"] = _stamp(entry.stat(), now)
+                        linked = entry.is_symlink() and self.stamp(path, appended)
+                        found[path] = linked or _stamp(entry.stat(), now)
                     except FileNotFoundError:  # an editor or git is replacing it just now
                         continue
                 elif entry.is_dir(follow_symlinks=False):
@@ -115,45 +170,17 @@ class Library:
         cards.update(papers)
         return cards
 
+    def content(self, path: str, limit: int = LARGEST_ITEM) -> bytes:
+        return read_bytes(self._real(path), path, limit)
+
+    def text(self, path: str, limit: int = LARGEST_ITEM) -> str:
+        return decoded(self.content(path, limit), path)
+
     def document(self, path: str) -> "Document":
         """One parsed file; a FileError if it is broken."""
         from kb.library.document import Document  # YAML is slow to import
 
-        return Document(read_text(f"{self.root}/{path}", path), path)
+        return Document(self.text(path), path)
 
     def read(self, path: str) -> Item:
         return self.document(path).item
-
-    def free_path(self, item: Item) -> str:
-        """Where a new item belongs; a KbError if a file is there."""
-        from kb.library.ids import check_id
-
-        path = f"{'cards' if item.is_card else 'papers'}/{check_id(item.id)}.md"
-        if os.path.lexists(f"{self.root}/{path}"):
-            raise KbError(f"{path} exists already, and is left as it is.")
-        return path
-
-    def create_many(self, items: Collection[Item]) -> None:
-        """Write many new items at once, each to its `free_path`."""
-        from kb.library.document import new_text
-
-        with self.lock():
-            for is_card, folder in enumerate(ITEM_FOLDERS):
-                if texts := {f"{i.id}.md": new_text(i) for i in items if i.is_card == is_card}:
-                    write_new(self.root / folder, texts)
-
-    def create(self, item: Item) -> str:
-        """Write a new item and return its path."""
-        from kb.library.document import new_text
-
-        with self.lock():
-            path = self.free_path(item)
-            write_atomic(self.root / path, new_text(item))
-        return path
-
-    def update(self, path: str, item: Item) -> None:
-        """Make a file say `item`, touching only the parts that differ."""
-        with self.lock():
-            document = self.document(path)
-            if document.item != item:
-                write_atomic(self.root / path, document.saying(item))

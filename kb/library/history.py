@@ -2,21 +2,24 @@
 
 import json
 import os
-from collections.abc import Iterable
+import time
+from contextlib import suppress
 from datetime import date, datetime
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from kb.errors import Problem
-from kb.library.files import make_folder, sync_folder, write_atomic
+from kb.errors import FileError, Problem
 from kb.library.folder import Library
+from kb.library.format_1 import uid_of
 from kb.model import GRADES, Event
 from kb.schedule import study_day
 
-NEEDS = {"grade": "grade", "undo": "undoes", "move": "to"} | dict.fromkeys(
-    ("suspend", "resume", "add"), "card"
+NEEDS = {"grade": "grade", "undo": "undoes"} | dict.fromkeys(
+    ("suspend", "resume", "add", "move"), "card"
 )
 TYPES = tuple(Event.__annotations__.values())
+LARGEST_HISTORY = 2_000_000_000
 
 
 def history_files(library: Library) -> dict[str, int]:
@@ -24,19 +27,27 @@ def history_files(library: Library) -> dict[str, int]:
     return library.stamps("reviews", (".jsonl",), appended=True)
 
 
-def own_file(library: Library) -> str:
-    """The path of this clone's history. No other clone writes to it, so git never conflicts."""
-    name = library.cache / "clone"
+def own_file(library: Library, imported: bool = False) -> str:
+    """The path of this clone's history. No other clone writes to it, so git never conflicts.
+
+    The name comes from a random file in the cache, and from what no copy of that file shares with
+    it. So a home folder that is copied to a second computer writes to another history.
+    """
+    seed = library.cache / "clone"
     with library.lock():
-        known = name.read_bytes() if name.exists() else b""
-        if not (known.isalnum() and len(known) == 12):
-            known = os.urandom(6).hex().encode()
-            write_atomic(name, known)
-    return f"reviews/{known.decode()}.jsonl"
+        if not seed.exists():
+            seed.write_text(os.urandom(6).hex())
+        marks = [seed.read_bytes(), seed.stat().st_ino, seed.stat().st_ctime_ns]
+    with suppress(OSError):  # an image of a whole disk shares even those
+        marks.append(Path("/etc/machine-id").read_bytes())
+    name = blake2b(repr(marks).encode(), digest_size=6).hexdigest()
+    return f"reviews/{name}{'-imported' * imported}.jsonl"
 
 
-def new_event(kind: str, card: str, generation: int, now: datetime, day_starts_at: int) -> Event:
-    return Event(os.urandom(8).hex(), kind, card, now, study_day(now, day_starts_at), generation)
+def new_event(kind: str, card: str, uid: str, now: datetime, day_starts_at: int) -> Event:
+    """Its id starts with the moment of writing, so events dated alike replay as they were given."""
+    event_id = f"{time.time_ns():016x}{os.urandom(4).hex()}"
+    return Event(event_id, kind, card, now, study_day(now, day_starts_at), uid)
 
 
 def to_line(event: Event) -> str:
@@ -50,22 +61,31 @@ def from_line(line: str) -> Event:
         fields: dict[str, Any] = json.loads(line)
         fields["time"] = datetime.fromisoformat(fields["time"])
         fields["day"] = date.fromisoformat(fields["day"])
+        if "uid" not in fields:  # format 1
+            fields["uid"] = uid_of(fields["card"], fields.pop("generation", 0))
+            fields.pop("to", None)
+            fields.pop("to_generation", None)
         event = Event(**fields)
         complete = getattr(event, NEEDS[event.kind]) and event.time.tzinfo
     except (KeyError, TypeError, RecursionError) as error:
         raise ValueError(line) from error
     typed = tuple(map(type, event)) == TYPES
     dated = 1970 <= event.day.year < 3000 and 1970 <= event.time.year < 3000
-    sane = typed and dated and 0 <= event.generation + event.cloze < 10**9
-    if not (complete and sane and event.grade in ("", *GRADES)):
+    if not (complete and typed and dated and 0 <= event.cloze < 10**9):
+        raise ValueError(line)
+    if event.grade not in ("", *GRADES):
         raise ValueError(line)
     return event
 
 
 def read_events(library: Library, path: str) -> tuple[list[tuple[str, Event]], list[Problem]]:
     """Each line of one file with its event, in the order written, and the lines that hold none."""
+    try:
+        content = library.content(path, LARGEST_HISTORY)
+    except FileError as error:
+        return [], [error.problem]
     events, problems = [], []
-    for number, line in enumerate((library.root / path).read_bytes().splitlines(), 1):
+    for number, line in enumerate(content.splitlines(), 1):
         try:
             text = line.decode("utf-8-sig")
             events.append((text, from_line(text)))
@@ -75,34 +95,3 @@ def read_events(library: Library, path: str) -> tuple[list[tuple[str, Event]], l
             elif line.strip():  # a write cut short, which was never acknowledged, or git's marker
                 problems.append(Problem(path, number, "is not a whole event; skipped.", False))
     return events, problems
-
-
-def append(library: Library, events: Iterable[Event], path: str = "") -> None:
-    """Add events to a history, this clone's by default. They are on disk when this returns."""
-    text = "".join(f"{to_line(event)}\n" for event in events).encode()
-    with library.lock():
-        file = library.root / (path or own_file(library))
-        make_folder(file.parent)
-        try:
-            _extend(file, text)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(file)) from None
-
-
-def _extend(file: Path, text: bytes) -> None:
-    """Append all of the text, or on an error none of it."""
-    with open(file, "ab+", buffering=0) as history:
-        size = history.tell()
-        try:
-            if not size:
-                sync_folder(file.parent)
-            elif os.pread(history.fileno(), 1, size - 1) != b"\n":
-                text = b"\n" + text  # keep clear of a torn line
-            while text:
-                text = text[history.write(text) :]
-            os.fsync(history.fileno())
-        except OSError:
-            history.truncate(size)
-            if not size:
-                file.unlink()
-            raise

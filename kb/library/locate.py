@@ -8,9 +8,13 @@ import platformdirs
 from kb.errors import KbError
 from kb.library.folder import Library
 
+# A wheel puts the starter beside the package; in an editable install it is the checkout itself.
+_ABOVE = Path(__file__).parents[2]
+STARTER = _ABOVE / "kb_starter" if (_ABOVE / "kb_starter").is_dir() else _ABOVE
+
 
 def locate(given: str | os.PathLike[str] | None = None) -> tuple[Library, bool]:
-    """The library in use, and whether it had to be created just now.
+    """The library in use, and whether it has yet to be created.
 
     It is the given folder, else KB_HOME, else the nearest kb.yaml at or above the current folder,
     else a personal library, which starts as a copy of the starter.
@@ -25,8 +29,4 @@ def locate(given: str | os.PathLike[str] | None = None) -> tuple[Library, bool]:
         if (root / "kb.yaml").is_file():
             return Library(root), False
     library = Library(platformdirs.user_data_path("research-kb"))
-    if (library.root / "kb.yaml").is_file():
-        return library, False
-    from kb.library.create import create_library
-
-    return library, create_library(library, starter=True).new
+    return library, not (library.root / "kb.yaml").is_file()

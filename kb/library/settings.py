@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from kb.errors import did_you_mean
-from kb.library.files import read_text
+from kb.library.folder import Library
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Settings(NamedTuple):
     """What kb.yaml says, with defaults for the rest."""
 
+    format: int = FORMAT
     id: str = ""
     desired_retention: float = 0.9
     day_starts_at: int = 4
@@ -30,19 +30,19 @@ RANGES = {
 }
 
 
-def read_settings(root: Path) -> Settings:
-    """The settings of the library at `root`; a FileError if this kb must not touch it."""
+def read_settings(library: Library) -> Settings:
+    """The settings of a library; a FileError if this kb must not touch it."""
     from kb.markup.header import Header  # YAML is slow to import
 
-    header = Header(read_text(root / "kb.yaml"), root / "kb.yaml")
-    version = header.text("format") or str(FORMAT)
+    header = Header(library.text("kb.yaml"), library.root / "kb.yaml")
+    version = header.text("format") or "1"
     if not version.isdecimal():
         raise header.error("format", f"is a whole number, like {FORMAT}.")
     if int(version) > FORMAT:
         raise header.error(
             "format", f"is {version}, newer than this kb reads ({FORMAT}). Upgrade kb."
         )
-    for name in header.nodes.keys() - {"format", *Settings._fields}:
+    for name in header.nodes.keys() - set(Settings._fields):
         if hint := did_you_mean(name, Settings._fields):
             raise header.error(name, f"is not a setting.{hint}")
     numbers = {}
@@ -61,4 +61,9 @@ def read_settings(root: Path) -> Settings:
             raise ValueError
     except ValueError:
         raise header.error("weights", "is 21 numbers. Delete it to use the defaults.") from None
-    return Settings(id=header.text("id"), weights=weights, **numbers)
+    return Settings(int(version), id=header.text("id"), weights=weights, **numbers)
+
+
+def origin_name(library: Library, settings: Settings) -> str:
+    """The word by which a library knows its own exports."""
+    return "-".join(settings.id.split()) or library.cache.name

@@ -5,7 +5,7 @@ expanded, and every value knows its place in the file.
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import yaml
@@ -104,33 +104,50 @@ class Header:
             raise self.error(field, "is either true or false.")
         return value in ("true", "yes")
 
-    def changed(self, values: Mapping[str, Value]) -> str:
-        """The text with these keys set, or removed if empty; other keys and comments stay."""
+    def changed(self, values: Mapping[str, Value], order: Sequence[str] = ()) -> str:
+        """The text with these keys set, or removed if empty; other keys and comments stay.
+
+        A new key goes after the keys that come before it in `order`, so that two clones which make
+        the same changes in different steps end with the same text.
+        """
         if self.flow and values:
             raise FileError(self.name, self.first_line, "write the header with one key to a line.")
         lines = self.source.splitlines(keepends=True)
         indent = " " * min((label.start_mark.column for label, _ in self.nodes.values()), default=0)
-        present = sorted(values.keys() & self.nodes.keys(), key=self.line, reverse=True)
-        for field in present:
-            label, node = self.nodes[field]
-            last = node.value[-1] if isinstance(node, yaml.SequenceNode) and node.value else node
-            end = (node if getattr(node, "flow_style", False) else last).end_mark
-            rest = lines[end.line][end.column :] if end.column else ""
-            if self._typed(last) != str(last.value):
-                rest = HASHED.sub("", rest, count=1)
-            rest = rest.strip()
-            written = _written({field: values[field]})
-            if written and rest:
-                written = f"{written.rstrip()}  {rest}\n"
-            stop = max(end.line + bool(end.column), label.start_mark.line + 1)
-            lines[label.start_mark.line : stop] = [written and indent + written]
-        added = _written({field: values[field] for field in values if field not in self.nodes})
-        kept = "".join(lines)
-        kept += "\n" if kept and not kept.endswith("\n") else ""
-        return kept + "".join(indent + line for line in added.splitlines(keepends=True))
+        if lines and not lines[-1].endswith("\n"):
+            lines[-1] += "\n"
+        edits: list[tuple[int, int, str]] = []  # from one line up to another, and the new text
+        for field, value in values.items():
+            text = written({field: value})
+            if field in self.nodes:
+                start, stop, comment = self._extent(field, lines)
+                text = f"{text.rstrip()}  {comment}\n" if text and comment else text
+            else:
+                start = stop = self._place(field, order, lines)
+            edits.append((start, stop, text and indent + text))
+        for start, stop, text in sorted(edits, key=lambda edit: edit[:2])[::-1]:
+            lines[start:stop] = [text]
+        return "".join(lines)
+
+    def _place(self, field: str, order: Sequence[str], lines: list[str]) -> int:
+        if field not in order:
+            return len(lines)
+        earlier = self.nodes.keys() & order[: order.index(field)]
+        return max((self._extent(other, lines)[1] for other in earlier), default=0)
+
+    def _extent(self, field: str, lines: list[str]) -> tuple[int, int, str]:
+        """The lines that a key and its value take, and the comment after them."""
+        node = self.nodes[field][1]
+        last = node.value[-1] if isinstance(node, yaml.SequenceNode) and node.value else node
+        end = (node if getattr(node, "flow_style", False) else last).end_mark
+        rest = lines[end.line][end.column :] if end.column else ""
+        if self._typed(last) != str(last.value):
+            rest = HASHED.sub("", rest, count=1)
+        start = self.line(field) - self.first_line
+        return start, max(end.line + bool(end.column), start + 1), rest.strip()
 
 
-def _written(values: Mapping[str, Value]) -> str:
+def written(values: Mapping[str, Value]) -> str:
     """One `key: value` line for each value that is not empty."""
 
     def bare(value: Any) -> Any:

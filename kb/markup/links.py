@@ -1,7 +1,7 @@
 """Links in prose: `[[graf-1999]]` and `card 406`. A bare number is never one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from kb.model import Item, key
@@ -47,10 +47,10 @@ def link_name(target: str) -> str:
     return key(target).rpartition("/")[2].removesuffix(".md").removeprefix("@")
 
 
-def relinked(text: str, old: str, new: str) -> str:
-    """The text with its links to `old` pointing at `new`."""
+def relinked(text: str, ids: Mapping[str, str]) -> str:
+    """The text with its links pointing at new ids, which are given by the keys of the old."""
     for link in reversed(list(links_in(text))):
-        if key(link.id) == key(old):
+        if new := ids.get(key(link.id)):
             written = new if link.bracketed or re.fullmatch(NUMBER, new) else f"[[{new}]]"
             text = text[: link.start] + written + text[link.end :]
     return text
@@ -62,16 +62,16 @@ def targets(item: Item) -> set[str]:
     return set(map(key, (*item.sources, *item.requires, *item.links, *prose)))
 
 
-def following(item: Item, old: str, new: str) -> Item:
-    """The item with its links to `old` pointing at `new`."""
+def following(item: Item, ids: Mapping[str, str]) -> Item:
+    """The item with its links pointing at new ids, which are given by the keys of the old."""
 
-    def follow(ids: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(new if key(target) == key(old) else target for target in ids)
+    def follow(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(ids.get(key(name), name) for name in names)
 
     return item._replace(
         sources=follow(item.sources),
         requires=follow(item.requires),
         links=follow(item.links),
-        title=relinked(item.title, old, new),
-        body=relinked(item.body, old, new),
+        title=relinked(item.title, ids),
+        body=relinked(item.body, ids),
     )

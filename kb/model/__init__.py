@@ -19,6 +19,7 @@ class Item(NamedTuple):
     id: str = ""
     type: str = "card"  # or a kind of source: paper, book, post, talk, course …
     title: str = ""
+    uid: tuple[str, ...] = ()  # what a card's events name it by; a merged card has several
     authors: tuple[str, ...] = ()
     year: str = ""
     url: str = ""
@@ -90,15 +91,13 @@ class Event(NamedTuple):
     """One line of a review history."""
 
     id: str
-    kind: str  # grade, undo, suspend, resume, move or add
-    card: str
+    kind: str  # grade, undo, suspend, resume or add
+    card: str  # its id at the time, which is only a label
     time: datetime
     day: date  # the study day as it was then
-    generation: int = 0  # how many earlier cards had left this id through `kb mv`
+    uid: str = ""  # whose event it is
     grade: str = ""
     undoes: str = ""
-    to: str = ""
-    to_generation: int = 0
     cloze: int = 0
 
     @property

@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from kb.model import Item, key
 from kb.model.authors import surname
 from kb.model.identifiers import find_arxiv, find_doi, url_key
-from kb.model.titles import title_key, titles_agree
+from kb.model.titles import likeness, title_key
 
 T = TypeVar("T")
 CROWD = 50  # how many namesakes are looked at, so that a thousand "Editorial"s stay quick
@@ -69,7 +69,7 @@ def disagreements(one: Identity, other: Identity) -> set[str]:
 def _is_same(part: str, one: Identity, other: Identity) -> bool:
     """Whether two things that share this part are one."""
     differing = disagreements(one, other)
-    retitled = "title" in differing and not titles_agree(one.title, other.title)
+    retitled = "title" in differing and not likeness(one.title, other.title)
     if part == "citekey":  # two people's smith2020 are often two papers
         return not retitled and not differing & {"doi", "arxiv", "author"}
     # Chapters may carry their book's DOI, and talks their conference's address.

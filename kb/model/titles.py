@@ -1,64 +1,151 @@
 """When two titles are one title, reworded. In doubt they are not: a wrong pair loses a title."""
 
 import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import lru_cache
+from typing import TypeVar
 
 from kb.model import key, plain_words
 
+A = TypeVar("A", bound=Hashable)
+B = TypeVar("B", bound=Hashable)
+
 SMALL_WORDS = frozenset({"a", "an", "the", "of", "on", "in", "to", "for", "and"})
-# Words that make another work or another question of a title, however long it is.
+NEGATIONS = frozenset("no not non never without".split())
+# Words that make another work of a title, however long it is.
 DECISIVE = re.compile(r".*\d.*|[ivx]+|\w|no|not|non|without|part|one|two|three|revisited|reply")
 SUBTITLE = re.compile(r":\s|\s[-–—]\s|\s\(")
+# What a card's title may gain, lose or exchange without asking about anything else.
+ASKING = frozenset(
+    "what which how why is are was were be do does did s it its this that with by vs versus define "
+    "definition explain explained describe meant basics overview introduction".split()
+)
+GENERIC = frozenset("model method regression estimator curve function algorithm formula".split())
+CROWD = 50  # a word that more titles share suggests no pair
 
 
 def title_key(title: str) -> str:
     return " ".join(plain_words(title)) or key(title)
 
 
-def stems(title: str) -> list[str]:
-    """The words that carry a title, without a plural's `s`."""
+@lru_cache(maxsize=4096)
+def stems(title: str, loosely: bool = False) -> tuple[str, ...]:
+    """The words that carry a title, without a plural's `s`; loosely, without other endings too."""
     words = plain_words(title)
     kept = [word for word in words[:-1] if word not in SMALL_WORDS] + words[-1:]  # "Part A"
-    return [word.removesuffix("s") if len(word) > 3 else word for word in kept]
+    if loosely:
+        kept = [word for word in kept if word not in ASKING]
+    kept = [word.removesuffix("s") if len(word) > 3 else word for word in kept]
+    if loosely:
+        kept = ["model" if word in GENERIC else word.replace("iz", "is") for word in kept]
+        kept = [re.sub(r"(?<=\w{4})(ing|ed|ation|ion|ate|ie|e|y)$", "", word) for word in kept]
+    return tuple(kept)
 
 
-def titles_agree(one: str, other: str, fewest: int = 4) -> bool:
-    """Alike but for spelling, a subtitle, or words added to at least `fewest` others."""
+def likeness(one: str, other: str, fewest: int = 4, loosely: bool = False) -> float:
+    """The share of their words that two titles have in common, or 0 if they are not one title.
+
+    They are one if they differ in spelling, a subtitle, or words added to at least `fewest` others.
+    A card's title is its owner's to rephrase, so those compare `loosely`: the words may come in any
+    order or as initials, a few may be added to any number, and one in four may give way to another.
+    """
     if title_key(one) == title_key(other):
-        return True
-    (short, _), (long, long_title) = sorted(
-        [(stems(one), one), (stems(other), other)], key=lambda pair: len(pair[0])
-    )
-    if not short or numbering(one) != numbering(other):
-        return False
+        return 1
+    short, long = sorted((stems(one, loosely), stems(other, loosely)), key=len)
+    if not short or _told_apart(short, long, loosely):
+        return 0
     if "".join(short) == "".join(long):
-        return True
-    if len(short) == len(long):
-        return all(map(spelled_alike, short, long))
-    if len(short) > 1 and stems(SUBTITLE.split(long_title)[0]) == short:
-        return True
+        return 0.99
+    alike = is_slip if loosely and len(short) < 4 else spelled_alike  # alkane is not alkene
+    plain = stems(one), stems(other)
+    if len(plain[0]) == len(plain[1]) and all(
+        a == b or alike(a, b) for a, b in zip(*plain, strict=True)
+    ):
+        return 0.98
+    if loosely:
+        short, long = sorted((_spelt_out(short, long), _spelt_out(long, short)), key=len)
+        shared = sum(word in long or any(alike(word, new) for new in long) for word in short)
+        lost = len(short) - shared
+        same = not lost or shared >= max(4, 3 * lost)
+        same = same and len(long) <= 3 * len(short) + 2 and set(short) != {"model"}
+        return 0.98 * shared / (len(long) + lost) if same else 0
+    heads = (stems(SUBTITLE.split(title)[0]) for title in (one, other) if stems(title) == long)
     rest = iter(long)
-    return len(short) >= max(fewest, len(long) / 2) and all(word in rest for word in short)
+    added = len(short) >= max(fewest, len(long) / 2) and all(word in rest for word in short)
+    return len(short) / len(long) if added or (len(short) > 1 and short in heads) else 0
+
+
+def _told_apart(one: tuple[str, ...], other: tuple[str, ...], loosely: bool) -> bool:
+    """By a number, a letter or a "not". Loosely, one may have a number that the other lacks."""
+    few, many = sorted((list(filter(DECISIVE.fullmatch, w)) for w in (one, other)), key=len)
+    if not loosely:
+        return few != many
+    rest = iter(many)
+    return not all(mark in rest for mark in few) or bool(NEGATIONS & ({*one} ^ {*other}))
+
+
+def _spelt_out(words: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
+    """The words, with each that is the initials of a run of the others replaced by that run."""
+    initials = "".join(word[0] for word in other)
+    runs = (
+        other[at : at + len(word)]
+        if len(word) > 1 and word not in other and (at := initials.find(word)) >= 0
+        else (word,)
+        for word in words
+    )
+    return tuple(word for run in runs for word in run)
 
 
 def in_series(one: str, other: str) -> bool:
     """Whether two titles are told apart by a number or a "not", rather than merely holding one."""
     ours, theirs = set(stems(one)), set(stems(other))
-    marks = numbering(one), numbering(other)
-    alike = ours - {*marks[0]} <= theirs or theirs - {*marks[1]} <= ours
+    marks = [set(filter(DECISIVE.fullmatch, words)) for words in (ours, theirs)]
+    alike = ours - marks[0] <= theirs or theirs - marks[1] <= ours
     return marks[0] != marks[1] and (alike or (all(marks) and bool(ours & theirs)))
 
 
-def numbering(title: str) -> list[str]:
-    return [word for word in stems(title) if DECISIVE.fullmatch(word)]
+def is_slip(one: str, other: str) -> bool:
+    """One letter is missing or out of place. Iceland is no slip for Ireland."""
+    short, long = sorted((one, other), key=len)
+    if not (5 <= len(long) <= min(40, len(short) + 1) and (one + other).isalpha()):
+        return False
+    dropped = (long[:n] + long[n + 1 :] for n in range(1, len(long)))  # not "atypical"
+    swapped = (long[:n] + long[n + 1] + long[n] + long[n + 2 :] for n in range(len(long) - 1))
+    return short in (*dropped, *swapped)
 
 
 def spelled_alike(one: str, other: str) -> bool:
-    """Equal, or one slip of the finger apart. A slip near the start is `micro` for `macro`."""
-    if one == other:
-        return True
-    shared = min(len(one), len(other))
-    start = next((at for at in range(shared) if one[at] != other[at]), shared)
-    if start < 2 or max(len(one), len(other)) < 6:
-        return False
-    a, b = one[start:], other[start:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+    """Equal, a slip, or with one wrong letter. One near the start is `micro` for `macro`."""
+    wrong = [at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b]
+    mistyped = len(one) == len(other) > 5 and len(wrong) == 1 and wrong[0] > 1
+    return one == other or mistyped or is_slip(one, other)
+
+
+def best_pairs(
+    new: Mapping[A, Iterable[Hashable]],
+    old: Mapping[B, Iterable[Hashable]],
+    score: Callable[[A, B], float],
+) -> dict[A, B]:
+    """Pair those that suit each other better than either suits a third.
+
+    Each comes with clues, and only those that share the most are scored, so that this stays quick.
+    """
+    under = defaultdict(list)
+    for was, clues in old.items():
+        for clue in dict.fromkeys(clues):
+            under[clue].append(was)
+    scores: dict[tuple[A, B], float] = {}
+    for now, clues in new.items() if under else ():
+        groups = (under.get(clue, ()) for clue in dict.fromkeys(clues))
+        near = Counter(was for group in groups if len(group) <= CROWD for was in group)
+        scores |= {(now, was): s for was, _ in near.most_common(8) if (s := score(now, was))}
+    rivals: dict[object, list[float]] = defaultdict(list)
+    for (now, was), value in scores.items():
+        rivals[0, now].append(value)
+        rivals[1, was].append(value)
+    return {
+        now: was
+        for (now, was), value in scores.items()
+        if sum(other >= value for other in (*rivals[0, now], *rivals[1, was])) == 2
+    }

@@ -7,7 +7,7 @@ from kb.formats.anki.writing import Outgoing, Schedule, write_package
 from kb.formats.contents import Origin
 from kb.index import Index
 from kb.index.reviews import Reviews
-from kb.library.imported_history import first_holder, origin_name
+from kb.library.settings import origin_name
 from kb.markup.sections import split_card
 from kb.query.search import Found
 from kb.schedule import is_suspended, standing, study_day
@@ -34,10 +34,9 @@ def _outgoing(reviews: Reviews, card: Found) -> Outgoing:
         own = standing(event for event in events if event.slot == slot)
         grades = [event for event in own if event.kind == "grade"]
         schedules[slot] = Schedule(grades, reviews.scheduler.replay(own), is_suspended(own))
-    moves = (event for event in events if event.kind == "move")
     library_id = origin_name(library, reviews.index.settings)
     return Outgoing(
-        Origin(library_id, *first_holder(reviews.lineage, moves, card.key)),
+        Origin(library_id, next(iter(reviews.uids(card.key)), f"{card.key}~")),
         library.root / str(card.path),
         "\n\n".join(filter(None, (title, question))) or card.title,
         "\n\n".join(filter(None, (answer, notes, code))),

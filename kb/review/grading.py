@@ -3,52 +3,41 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
+from kb.edit.draft import Draft, editing
 from kb.errors import KbError, UsageError
 from kb.index import Index
 from kb.index.reviews import Reviews
 from kb.library.history import new_event
-from kb.library.lineage import Lineage
-from kb.model import GRADES, Event, key, split_cloze
+from kb.model import GRADES, Event, join_cloze, key, split_cloze
 from kb.query.search import Found, lookup, units
 from kb.schedule import Memory, standing
 
-TICK = timedelta(microseconds=1)
+CLOCKS_DIFFER = timedelta(minutes=5)
 
 
-def grade(
-    index: Index,
-    card_id: str,
-    answer: str,
-    now: datetime,
-    backdated: bool = False,
-    seen: Lineage | None = None,
-) -> Event:
-    """Record a grade, as the card's latest unless it is `backdated`. It is on disk on return.
+def grade(index: Index, card_id: str, answer: str, now: datetime, uid: str = "") -> Event:
+    """Record a grade. It is on disk on return.
 
-    `seen` is the lineage from when the card was chosen, since its id may have changed hands.
+    With the `uid` that the card had when it was asked, it is found even if its id has changed.
     """
     if answer not in GRADES:
         raise UsageError(f'"{answer}" is no grade. Use one of {", ".join(GRADES)}.')
-    with index.library.lock():
-        index.refresh(only=split_cloze(key(card_id))[0])
+    if now > datetime.now().astimezone() + CLOCKS_DIFFER:
+        raise KbError(f"{now:%Y-%m-%d %H:%M} is in the future, so the grade is not recorded.")
+    name, cloze = split_cloze(key(card_id))
+    with editing(index, only=name) as draft:
+        if uid and not draft.holder(uid):
+            raise KbError(f"The card that was {card_id} is no longer in the library.")
+        if uid and uid not in draft.uids(name):
+            card_id = join_cloze(str(draft.holder(uid)), cloze)
         card, *others = _cards(index, card_id)
         if others:
             names = ", ".join(part.id for part in (card, *others))
             raise KbError(f"Each deletion has its own schedule. Grade one of {names}.")
         if card.idea:
             raise KbError(f"{card.id} is an idea. To review it, remove `idea` from {card.path}.")
-        reviews = Reviews(index)
-        if seen and seen.holders(card.key).isdisjoint(reviews.lineage.holders(card.key)):
-            raise KbError(f"{card.id} is now the id of another card. Start the review again.")
-        event = _event(reviews, card, "grade", now)._replace(grade=answer)
-        if backdated:
-            taken = {
-                other.time for other in standing(reviews.of(card.key)) if other.slot == event.slot
-            }
-            while now in taken:  # grades given one time replay in the order given
-                now += TICK
-            event = event._replace(time=now)
-        reviews.record(event)
+        event = _event(draft, card, "grade", now)._replace(grade=answer)
+        draft.append(event)
     return event
 
 
@@ -56,21 +45,25 @@ def set_suspended(
     index: Index, card_ids: Iterable[str], wanted: bool, now: datetime
 ) -> list[Found]:
     """Suspend or resume cards, and return those that it changed."""
-    with index.library.lock():
-        index.refresh()
+    with editing(index) as draft:
         named = {card.unit: card for card_id in card_ids for card in _cards(index, card_id)}
         cards = [card for card in named.values() if card.suspended != wanted]
-        reviews, kind = Reviews(index), "suspend" if wanted else "resume"
-        if cards:
-            reviews.record(*(_event(reviews, card, kind, now) for card in cards))
+        for card in cards:
+            event = _event(draft, card, "suspend" if wanted else "resume", now)
+            # The latest counts, so any that a clock ahead of this one has dated are taken back.
+            for other in standing(draft.history(card.key)):
+                switch = other.kind in ("suspend", "resume") and other.slot == event.slot
+                if switch and other.time > now:
+                    draft.append(_undoing(draft, other, now))
+            draft.append(event)
     return cards
 
 
 def outcomes(index: Index, card: Found, now: datetime) -> dict[str, Memory]:
     """What each grade would make of a card."""
     reviews = Reviews(index)
-    event = _event(reviews, card, "grade", now)
-    past = [other for other in reviews.of(card.key) if other.slot == event.slot]
+    event = new_event("grade", _label(card), "", now, index.settings.day_starts_at)
+    past = [other for other in reviews.of(card.key) if other.slot == (card.cloze or 1)]
     replays = {
         name: reviews.scheduler.replay([*past, event._replace(grade=name)]) for name in GRADES
     }
@@ -82,16 +75,11 @@ def undo(index: Index, now: datetime, event: Event | None = None) -> Event:
 
     Its `card` is the card's id today.
     """
-    with index.library.lock():
-        index.refresh()
-        reviews = Reviews(index)
-        event = event or _last_grade(reviews)
-        undoing = new_event("undo", event.card, event.generation, now, index.settings.day_starts_at)
-        reviews.record(undoing._replace(undoes=event.id, cloze=event.cloze))
-        heirs = reviews.lineage.heirs((key(event.card), event.generation))
-    return (
-        event if key(event.card) in heirs else event._replace(card=min(heirs, default=event.card))
-    )
+    with editing(index) as draft:
+        event = event or _last_grade(draft.reviews)
+        draft.append(_undoing(draft, event, now))
+        card = draft.listing(draft.holder(event.uid) or "")
+    return event._replace(card=card.id) if card else event
 
 
 def _cards(index: Index, card_id: str) -> list[Found]:
@@ -111,13 +99,14 @@ def _last_grade(reviews: Reviews) -> Event:
     raise KbError("There is no grade from this computer to take back.")
 
 
-def _event(reviews: Reviews, card: Found, kind: str, now: datetime) -> Event:
-    """An event that replays after the card's others, even if the clock has been set back."""
-    name = split_cloze(card.id)[0] if card.cloze else card.id
-    generation = reviews.lineage.generation(card.key)
-    event = new_event(kind, name, generation, now, reviews.index.settings.day_starts_at)
-    past = (
-        other.time for other in standing(reviews.of(card.key)) if other.kind not in ("add", "move")
-    )
-    latest = max(past, default=now - TICK)
-    return event._replace(cloze=card.cloze, time=max(now, latest + TICK).astimezone(now.tzinfo))
+def _label(card: Found) -> str:
+    return split_cloze(card.id)[0] if card.cloze else card.id
+
+
+def _event(draft: Draft, card: Found, kind: str, now: datetime) -> Event:
+    return draft.event(kind, _label(card), now)._replace(cloze=card.cloze)
+
+
+def _undoing(draft: Draft, event: Event, now: datetime) -> Event:
+    undoing = new_event("undo", event.card, event.uid, now, draft.settings.day_starts_at)
+    return undoing._replace(undoes=event.id, cloze=event.cloze)

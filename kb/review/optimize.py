@@ -8,13 +8,10 @@ from typing import NamedTuple
 
 from fsrs_rs_python import FSRS, FSRSItem, FSRSReview, TrainingConfig
 
+from kb.edit.draft import editing
 from kb.errors import KbError
 from kb.index import Index
 from kb.index.reviews import Reviews
-from kb.library.files import read_text, write_atomic
-from kb.library.folder import Library
-from kb.library.settings import read_settings
-from kb.markup.header import Header
 from kb.model import GRADES, Event
 from kb.schedule import Scheduler
 
@@ -46,7 +43,7 @@ def optimize(index: Index, dry_run: bool = False) -> Fit:
     fit = compare([grades for _, _, grades in reviews.histories()], reviews.scheduler)
     if dry_run or not fit.better:
         return fit
-    _adopt(index.library, fit.weights, index.settings.weights)
+    _adopt(index, fit.weights, index.settings.weights)
     return fit._replace(adopted=True)
 
 
@@ -100,9 +97,8 @@ def _fitted(histories: Histories, scheduler: Scheduler, split: Place) -> tuple[f
     return tuple(round(weight, 4) for weight in weights)
 
 
-def _adopt(library: Library, weights: tuple[float, ...], beaten: Sequence[float]) -> None:
-    path = library.root / "kb.yaml"
-    with library.lock():
-        if list(read_settings(library.root).weights) != list(beaten):
-            raise KbError(f"{path}: weights changed during the fit. Run `kb optimize` again.")
-        write_atomic(path, Header(read_text(path), path).changed({"weights": weights}))
+def _adopt(index: Index, weights: tuple[float, ...], beaten: Sequence[float]) -> None:
+    with editing(index) as draft:
+        if list(draft.settings.weights) != list(beaten):
+            raise KbError("kb.yaml: weights changed during the fit. Run `kb optimize` again.")
+        draft.set_settings({"weights": weights})

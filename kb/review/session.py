@@ -15,8 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kb.errors import KbError, UsageError
 from kb.index import Index
 from kb.index.reviews import Reviews
-from kb.library.lineage import Lineage
-from kb.model import GRADES, Event
+from kb.model import GRADES, Event, join_cloze
 from kb.query.search import Found, lookup
 from kb.query.syntax import Node
 from kb.review import grading
@@ -57,7 +56,7 @@ class Session:
 
     _typed: str | None  # None until the reveal
     _forgotten: Found | None
-    _seen: Lineage | None
+    _uid: str  # of the card, once it has been shown
 
     def __init__(
         self, index: Index, among: Node, clock: Callable[[], datetime], practice: bool = False
@@ -116,7 +115,7 @@ class Session:
                     card, event = self._current(), None
                     if not self.practice:
                         now = self.clock()
-                        event = grading.grade(self.index, card.id, answer, now, seen=self._seen)
+                        event = grading.grade(self.index, card.id, answer, now, self._uid)
             except KbError as error:
                 self._skip(f"Not graded: {error}")
                 return
@@ -164,8 +163,10 @@ class Session:
         """The card being asked, as it is now. Another session or an editor may have been at it."""
         queued = self.waiting[0]
         self.index.refresh(only=queued.key)
-        self._seen = self._seen or Reviews(self.index).lineage
-        card = lookup(self.index, queued.id)
+        reviews = Reviews(self.index)
+        self._uid = self._uid or next(iter(reviews.uids(queued.key)), "")
+        holder = reviews.holder(self._uid) or queued.key  # its id may have changed
+        card = lookup(self.index, join_cloze(holder, queued.cloze))
         if card.suspended or (card.reviews > queued.reviews and not self.practice):
             raise KbError(f"{card.id} was {'suspended' if card.suspended else 'graded'} meanwhile.")
         return card
@@ -186,7 +187,8 @@ class Session:
     def _next_turn(self, news: str) -> None:
         self.news = news
         self.turn = os.urandom(8).hex()  # also the seed of a drill, which so keeps its numbers
-        self._typed = self._forgotten = self._seen = None
+        self._typed = self._forgotten = None
+        self._uid = ""
 
 
 def _without(cards: list[Found], others: list[Found]) -> list[Found]:

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from kb.library.lookup import service
+from kb.edit.lookup import service
 
 WORK = {
     "type": "journal-article",

@@ -4,6 +4,10 @@ from datetime import date, timedelta
 
 import pytest
 
+from kb.api import clock
+from kb.library.change import Change
+from kb.library.history import new_event
+
 
 @pytest.mark.parametrize("command", ["query -h", "due -n 3", "export bibtex -o refs.bib"])
 def test_a_short_option_is_not_taken_for_a_query(desk, command):
@@ -33,8 +37,10 @@ def test_check_names_a_grade_in_the_future_until_it_is_undone(desk):
     desk.card("a")
     desk.base.grade("a", "good")
     day = date.today() + timedelta(400)
-    desk.base.grade("a", "good", day - timedelta(9))
-    desk.base.grade("a", "good", day)
+    change = Change(desk.base.library)  # as a computer whose clock is wrong would
+    noons = (clock(day - timedelta(9)), clock(day))
+    change.append(new_event("grade", "a", "a", noon, 4)._replace(grade="good") for noon in noons)
+    change.apply()
     (problem,) = desk.base.check()
     assert f'(2), the last for "a" on {day}' in problem.message
     assert desk.base.history("a")[-1].id in problem.message

@@ -3,12 +3,12 @@
 import shutil
 import subprocess
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from kb.api import clock
 from kb.errors import KbError
-from kb.index.reviews import Reviews
 from kb.review import grading
 
 DAMAGE = {
@@ -68,19 +68,44 @@ def test_a_rebuild_under_a_review_harms_neither_index(deck, schedule):
     assert [card[0] for card in schedule(deck.root).values()] == [1, 2, 0]
 
 
-def test_a_card_moved_while_it_is_asked_is_not_graded_in_silence(deck, written):
-    review = open_review(deck)
-    deck.base.move("a", "z")
-    assert "Not graded" in review.communicate("3\nq\n")[0]
-    assert written(deck) == []
-
-
-def test_a_grade_does_not_go_to_the_card_that_took_the_id(deck, written):
-    deck.base.query()
-    seen = Reviews(deck.base.index).lineage
-    for old, new in ["az", "ba", "cy", "yc"]:
+def test_a_grade_follows_a_card_that_moved_while_it_was_asked(deck, written):
+    for old, new in ["az", "ba"]:
         deck.base.move(old, new)
-    with pytest.raises(KbError, match="another card"):
-        grading.grade(deck.base.index, "a", "good", clock(), seen=seen)
-    grading.grade(deck.base.index, "c", "good", clock(), seen=seen)
-    assert written(deck) == [("c", "good")]
+    grading.grade(deck.base.index, "a", "good", clock(), uid="a")
+    assert written(deck) == [("z", "good")]
+    (deck.root / "cards/z.md").unlink()
+    deck.base.query()
+    with pytest.raises(KbError, match="no longer"):
+        grading.grade(deck.base.index, "a", "good", clock(), uid="a")
+
+
+def test_threads_share_a_handle(deck):
+    def work(number):
+        deck.card(f"n{number}")
+        deck.base.grade("abc"[number % 3], "good")
+        assert f"n{number}" in deck.ids()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(work, range(30)))
+    assert [deck.base.get(name).reviews for name in "abc"] == [10, 10, 10]
+    assert len(deck.ids()) == 33
+
+
+def test_a_read_does_not_wait_for_an_import_and_an_edit_is_not_lost_to_it(deck):
+    def titles(word):
+        return "## Cards\n" + "".join(f"- {n}: {word} number {n}\n" for n in range(1, 31))
+
+    def meanwhile(steps, *_):
+        yield from steps
+        deck.card("new")
+        assert "new" in pool.submit(deck.ids).result(timeout=30)
+        with (deck.root / "cards/1.md").open("a") as card:
+            card.write("saved meanwhile\n")
+
+    deck.base.import_files(deck.write("log.md", titles("topic")))
+    with ThreadPoolExecutor(1) as pool, pytest.raises(KbError, match=r"cards/1\.md changed"):
+        deck.base.import_files(deck.write("log.md", titles("hard topic")), progress=meanwhile)
+    assert deck.base.get(2).title == "topic number 2"
+    deck.base.import_files()
+    assert deck.base.get(1).title == "hard topic number 1"
+    assert "saved meanwhile" in (deck.root / "cards/1.md").read_text()

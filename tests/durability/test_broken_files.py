@@ -51,7 +51,7 @@ def test_a_card_with_conflict_markers_is_named_and_keeps_its_history(deck):
 def test_a_newer_format_is_refused_and_left_alone(deck, written):
     deck.base.grade("a", "good")
     log = deck.write("../log.md", "## Papers\n- A paper\n")
-    deck.write("kb.yaml", "format: 2\n")
+    deck.write("kb.yaml", "format: 3\n")
     base = deck.base
     calls = [(base.query,), (base.undo,), (base.grade, "a", "good"), (base.move, "a", "z")]
     for call, *arguments in [*calls, (base.add_card, "New"), (base.import_files, log)]:

@@ -2,11 +2,12 @@
 
 import shutil
 import time
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
 import pytest
 
 import kb
+from kb.api import clock
 from kb.review import grading
 
 
@@ -90,10 +91,62 @@ def test_a_change_of_zone_changes_no_schedule(deck, travel, schedule):
     assert schedule(deck.root) == before
 
 
-def test_a_clock_set_back_keeps_the_order_of_grades(deck, schedule):
-    for grade, day in [("good", 10), ("again", 2), ("easy", 1)]:
-        now = datetime.fromisoformat(f"2026-03-{day:02}T12:00+00:00")
-        grading.grade(deck.base.index, "a", grade, now)
-    assert [event.grade for event in deck.base.history("a")] == ["good", "again", "easy"]
-    assert schedule(deck.root)["a"][0] == 3
-    assert deck.base.undo().grade == "easy"
+def test_no_events_time_changes_anothers(deck):
+    for grade, day in [("good", 10), ("again", 2), ("easy", 2), ("hard", 2)]:
+        deck.base.grade("a", grade, f"2026-03-{day:02}T12:00")
+    history = [(event.grade, f"{event.time:%d %T.%f}") for event in deck.base.history("a")]
+    same = [(grade, "02 12:00:00.000000") for grade in ("again", "easy", "hard")]
+    assert history == [*same, ("good", "10 12:00:00.000000")]
+    assert deck.base.undo().grade == "hard"
+
+
+def test_a_grade_in_the_future_is_refused(deck):
+    with pytest.raises(kb.KbError, match="future"):
+        deck.base.grade("a", "good", datetime.now() + timedelta(hours=1))
+    rows = "card_id,review_rating,review_time\na,3,2026-03-01\na,3,2262-03-01\n"
+    (problem,) = deck.base.import_files(deck.write("history.csv", rows)).problems
+    assert (problem.line, problem.serious, deck.base.get("a").reviews) == (3, True, 1)
+    assert deck.base.grade("b", "good", date.today()).reviews == 1
+
+
+def test_a_suspension_from_a_clock_that_is_ahead_can_be_lifted(deck):
+    grading.set_suspended(deck.base.index, ["a"], True, clock() + timedelta(1))
+    deck.base.resume("a")
+    assert not deck.base.get("a").suspended
+
+
+def test_a_copied_home_folder_writes_a_history_of_its_own(deck, scratch_home, monkeypatch):
+    deck.base.grade("a", "good")
+    deck.base.index.close()
+    monkeypatch.setenv("HOME", str(shutil.copytree(scratch_home, deck.root.with_name("home"))))
+    second = kb.open(deck.root)
+    with pytest.raises(kb.KbError, match="no grade from this computer"):
+        second.undo()
+    second.grade("b", "good")
+    assert len(list(deck.root.glob("reviews/*.jsonl"))) == 2
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "a.sync-conflict-20270102-120000-ABCDEFG",
+        "a (Weiß's conflicted copy 2027-01-02)",
+        "a (conflicted copy 2027-01-02 120000)",
+    ],
+)
+def test_a_sync_tools_conflicted_copy_is_reported_and_left_out(deck, name):
+    deck.card(name)
+    deck.card("conflict-of-interest")
+    assert deck.ids() == ["a", "b", "c", "conflict-of-interest"]
+    assert [problem.path for problem in deck.base.check()] == [f"cards/{name}.md"]
+
+
+def test_a_card_made_by_copying_a_file_gets_a_history_of_its_own(desk):
+    desk.base.import_files(desk.write("log.md", "## Cards\n- 5: tides\n"))
+    desk.base.grade(5, "good")
+    text = (desk.root / "cards/5.md").read_text()
+    desk.write("cards/1.md", text.replace("id: 5", "id: 1").replace("tides", "waves"))
+    assert [(card.id, card.reviews) for card in desk.base.query()] == [("1", 0), ("5", 1)]
+    desk.base.grade(1, "good")
+    (desk.root / "cards/5.md").unlink()
+    assert [(card.id, card.reviews) for card in desk.base.query()] == [("1", 1)]

@@ -70,17 +70,17 @@ def test_the_first_grade_syncs_its_file_and_the_names_that_lead_to_it(deck, monk
 
 
 def test_a_failed_add_leaves_no_card(deck, monkeypatch):
-    monkeypatch.setattr("kb.library.holdings.append", no_space)
+    monkeypatch.setattr("kb.library.journal.append_lines", no_space)
     with pytest.raises(OSError, match="No space"):
         deck.base.add_card("New")
     assert deck.ids() == ["a", "b", "c"]
 
 
-def test_a_move_whose_history_did_not_fit_is_finished_later(deck, monkeypatch):
+def test_a_move_that_does_not_fit_changes_nothing(deck, monkeypatch):
     due = deck.base.grade("a", "good").due
     with monkeypatch.context() as patch:
-        patch.setattr("kb.library.holdings.append", no_space)
+        patch.setattr(os, "fsync", no_space)
         with pytest.raises(OSError, match="No space"):
             deck.base.move("a", "z")
-        assert deck.ids() == ["b", "c", "z"]
-    assert deck.base.get("z").due == due
+    assert deck.ids() == ["a", "b", "c"]
+    assert deck.base.get("a").due == due

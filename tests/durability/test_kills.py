@@ -13,7 +13,7 @@ import kb
 # Each line of input names a library and a step. Forking spares each run the imports.
 KILLER = """
 import os, signal, sqlite3, sys
-import kb.api, kb.index.items, kb.library.add, kb.library.move, kb.review.grading
+import kb.api, kb.index.items, kb.edit.add, kb.edit.move, kb.library.journal, kb.review.grading
 import kb_cli.dialogue, kb_cli.main
 
 CHANGES = {"fsync", "replace", "rename", "unlink", "write", "executemany", "__exit__"}
@@ -36,7 +36,7 @@ for line in sys.stdin:
 """
 
 
-def killed_at_each_step(new_desk, *arguments):
+def killed_at_each_step(new_desk, *arguments, prepare=id):
     """A library after each kill, and last one in which the command finished."""
     command = [sys.executable, "-c", KILLER, *arguments]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -46,6 +46,7 @@ def killed_at_each_step(new_desk, *arguments):
             desk.card("a")
             desk.card("b", "requires: [a]")
             desk.base.grade("a", "good", "2026-03-01")
+            prepare(desk)
             desk.base.index.close()
             print(step, desk.root, file=killer.stdin, flush=True)
             status = int(killer.stdout.readline())
@@ -76,6 +77,38 @@ def test_mv(new_desk, schedule):
         assert desk.base.get("z").reviews == 1
         assert desk.base.check() == []
     assert len(seen) == 1
+
+
+def test_import(new_desk):
+    def prepare(desk):
+        desk.base.import_files(desk.write("log.md", "## Cards\n- 1: ridge\n- 2: lasso\n"))
+        desk.base.grade(1, "good")
+        desk.write("log.md", "## Cards\n- 1: lasso\n- 2: ridge\n- 3: dropout\n")
+
+    old, new = [("ridge", 1), ("lasso", 0)], [("lasso", 0), ("ridge", 1), ("dropout", 0)]
+    seen = []
+    for desk, _ in killed_at_each_step(new_desk, "import", prepare=prepare):
+        seen.append(
+            [(card.title, card.reviews) for card in desk.base.query("id:1 or id:2 or id:3")]
+        )
+        assert seen[-1] in (old, new)
+        assert len(desk.base.import_files().added) == (seen[-1] == old)
+    assert (seen[0], seen[-1]) == (old, new)
+
+
+def test_a_file_saved_after_a_kill_stays_and_kbs_version_is_kept_beside_it(deck, monkeypatch):
+    def killed(*_, **__):
+        raise KeyboardInterrupt
+
+    deck.card("b", "requires: [a]")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("kb.library.journal._take_steps", killed)
+        deck.base.move("a", "z")
+    saved = deck.card("b", "title: saved later")
+    assert deck.ids() == ["b", "c", "z"]
+    assert "saved later" in saved.read_text()
+    (problem,) = deck.base.check()
+    assert "requires: [z]" in (deck.root / problem.path).read_text()
 
 
 def test_add(new_desk):

@@ -206,20 +206,19 @@ def test_works_that_share_an_address_a_title_or_a_key_stay_apart(desk):
     assert [item.citekey for item in desk.base.bibliography("id:kernels")] == [keys["kernels"]]
 
 
-def test_sources_are_on_disk_before_they_are_named_or_recorded(desk, monkeypatch):
+def test_sources_are_on_disk_before_they_are_named(desk, monkeypatch):
     synced, replace, named = set(), os.replace, []
 
     def checked(draft, path):
         assert os.stat(draft).st_ino in synced
-        if str(path).endswith(".jsonl"):
-            assert (desk.root / "papers").stat().st_ino in synced
         named.append(os.path.splitext(path)[1])
         replace(draft, path)
 
     monkeypatch.setattr(os, "fsync", lambda handle: synced.add(os.fstat(handle).st_ino))
     monkeypatch.setattr(os, "replace", checked)
     imported(desk, "a.bib", BIB)
-    assert [suffix for suffix in named if suffix][:5] == [".md"] * 4 + [".jsonl"]
+    assert named.count(".md") == 4
+    assert (desk.root / "papers").stat().st_ino in synced
 
 
 def run(desk, *command):

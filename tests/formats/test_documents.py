@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from kb.library.merge.whole_text import merge_text
+from kb.importing.documents import merge_text
 
 NOTES = {
     "yaml": "---\ntitle: Tides: a primer\nauthors: [Ann Roe, Bo Doe]\nyear: 1999\n"
@@ -146,7 +146,7 @@ def test_a_vaults_list_of_wikilinks_is_a_document_with_edges(desk):
     assert links(desk) == {("Sea", "Tides")}
 
 
-def test_a_killed_import_is_finished_without_duplicates(desk):
+def test_a_lost_record_makes_no_duplicates(desk):
     file = desk.write("../v/a.md", "# A\nText\n")
     desk.base.import_files(file)
     (desk.root / "imports/documents/v.jsonl").unlink()

@@ -66,7 +66,7 @@ def test_a_broken_file_says_where_and_why(text, line, cause):
 def test_a_rewrite_keeps_all_that_it_does_not_change(end):
     before = "---\n# mine\ntitle: old  # why\ntags:\n  - a\n  - b\n# rating\nstars: 05\n---\nbody\n"
     after = (
-        "---\n# mine\ntitle: 'new: one'  # why\ntags: [c]\n# rating\nstars: 05\nid: 7\n---\nbody\n"
+        "---\nid: 7\n# mine\ntitle: 'new: one'  # why\ntags: [c]\n# rating\nstars: 05\n---\nbody\n"
     )
     document = Document(before.replace("\n", end), "cards/a.md")
     item = document.item._replace(title="new: one", tags=("c",), id="7")

@@ -4,8 +4,7 @@ import subprocess
 import pytest
 
 import kb
-from kb.index.register import holdings
-from kb.library.create import create_library
+from kb.edit.create import create_library
 from kb.library.folder import Library
 
 
@@ -38,8 +37,8 @@ class Desk:
 
     @property
     def items(self):
-        with holdings(self.base.index) as held:
-            return dict(held.items)
+        paths = {item.key: item.path for item in self.base.query()}
+        return {name: self.library.read(path) for name, path in paths.items()}
 
     @property
     def titles(self):
@@ -195,26 +194,16 @@ def test_an_idea_that_gains_a_number_becomes_that_card(desk):
     assert (card.id, card.title, card.idea, card.body) == ("9", "neap tides", False, "my words\n")
 
 
-@pytest.mark.parametrize("way_out", ["move", "retitle", "move its history"])
-def test_a_number_that_is_taken_is_a_conflict_with_a_way_out(desk, way_out):
+@pytest.mark.parametrize("deleted", [False, True])
+def test_a_card_of_ones_own_gives_up_its_number_but_not_its_history(desk, deleted):
     desk.base.add_card("glaciers", "q", "a", id="7")
     desk.base.grade("7", "good")
-    if way_out == "move its history":
+    if deleted:
         desk.file("cards/7.md").unlink()
     desk.take("Cards\n- xx: tides\n")
-    log = "Cards\n- 7: tides\n- 8: waves\n"
-    (problem,) = desk.take(log).problems
-    assert problem.serious
-    assert "kb mv 7 another-id" in problem.message
-    assert desk.titles.get("7", "glaciers") == "glaciers"
-    assert desk.titles["8"] == "waves"
-    if way_out == "retitle":
-        desk.edit("cards/7.md", "glaciers", "Tides")
-    else:
-        desk.base.move("7", "another-id")
-    assert not desk.take(log).failed
-    assert desk.titles["7"].lower() == "tides"
-    assert [event.kind for event in desk.base.history("7")].count("grade") == (way_out == "retitle")
+    assert desk.take("Cards\n- 7: tides\n").problems == []
+    reviews = {card.id: (card.title, card.reviews) for card in desk.base.query()}
+    assert reviews == {"7": ("tides", 0)} | ({} if deleted else {"glaciers": ("glaciers", 1)})
 
 
 def test_the_record_follows_a_move(desk):
@@ -274,7 +263,9 @@ def test_the_records_of_two_clones_merge(desk, union):
     report = desk.take((desk.folder / "log.md").read_text())
     assert (len(report.unchanged), report.left, report.problems) == (6, [], [])
     assert desk.items == before
-    assert len(desk.file("imports/log.jsonl").read_text().split("\n\n")) == 7
+    assert (
+        len(desk.file("imports/log.jsonl").read_text().split("\n\n")) == 10
+    )  # three stepped aside
     assert "<<<" not in desk.file("imports/log.jsonl").read_text()
     desk.take((desk.folder / "log.md").read_text().replace("neaps", "soil"))
     assert desk.titles["1"] == "soil"

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 
-def test_kb_import_says_what_it_did_and_fails_on_a_conflict(tmp_path):
+def test_kb_import_says_what_it_did(tmp_path):
     def run(*arguments):
         home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
         return subprocess.run(
@@ -22,13 +22,14 @@ def test_kb_import_says_what_it_did_and_fails_on_a_conflict(tmp_path):
     foreseen, done = run("import", log, "--dry-run"), run("import", log)
     assert foreseen.stdout == done.stdout
     assert done.stdout.splitlines() == [
-        "added         4          \ufffd[2Jice",
-        "changed       1   title  tides",
-        "left the log  3          wind",
-        "Added 1 card; changed 1 card; left alone 1 card; kept 1 card that left the log.",
+        "added          4            \ufffd[2Jice",
+        "added          5            snow",
+        "changed        1     title  tides",
+        "stepped aside  soil         soil",
+        "left the log   3            wind",
+        "Added 2 cards; changed 1 card; left alone 1 card; kept 1 card that left the log.",
     ]
-    assert done.returncode == 1
-    assert f"{log}:5: not imported" in done.stderr
-    assert "delete the new cards/N.md, run `kb mv 3 N`" in done.stderr
+    assert done.returncode == 0
+    assert "kb merge 5 soil" in done.stderr
     (tmp_path / "cards" / "2.md").unlink()
     assert "(cards/2.md), or create it empty" in run("import", log).stderr

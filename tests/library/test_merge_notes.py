@@ -1,6 +1,6 @@
 import pytest
 
-from kb.library.merge.notes import merge_notes
+from kb.importing.notes import merge_notes
 
 FENCE = "- ```\n  - {}\n\n  end\n  ```\n"
 

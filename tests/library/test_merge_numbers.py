@@ -1,7 +1,5 @@
 """Cards whose numbers change hands."""
 
-import itertools
-import os
 import re
 
 import pytest
@@ -42,6 +40,12 @@ RENUMBERINGS = [
     ("1: regresion, 2: lasso", "2: regression, 1: lasso", {"2": "1", "1": "2"}),
     ("xx: elastic net", "9: elastic net penalty", {"9": "idea-elastic-net"}),
     ("xx: Monte Carlo", "9: Monte Carlo and NUTS", {"9": "idea-monte-carlo"}),
+    ("1: ridge, 2: lasso, 3: dropout", "1: lasso, 2: dropout", {"ridge": "1", "1": "2", "2": "3"}),
+    ("1: ridge, 2: lasso", "1: verbs, 2: nouns", {"ridge": "1", "lasso": "2", "1": "", "2": ""}),
+    ("1: tides, 2: tides", "1: tides, 3: tides", {"1": "1", "3": "2"}),
+    ("1: tides, 2: tides", "1: ice, 2: tides, 3: tides", {"1": "", "2": "1", "3": "2"}),
+    ("1: tides, 2: tides", "2: neap tides, 3: neap tides", {"2": "1", "3": "2"}),
+    ("1: tides, 2: waves", "2: tides", {"2": "1", "waves": "2"}),
     ("xx: nets", "9: neural nets", {"9": "", "idea-nets": "idea-nets"}),
     (
         "xx: sea ice",
@@ -60,64 +64,53 @@ def test_a_card_follows_its_title(desk, before, after, expected):
     assert set(after.split(", ")) <= {f"{name}: {title}" for name, title in desk.titles.items()}
 
 
-@pytest.mark.parametrize(("before", "after", "expected"), RENUMBERINGS[:4])
-def test_a_renumbering_is_finished_after_a_kill_at_any_write(
-    desk, monkeypatch, before, after, expected
-):
-    for writes in itertools.count():
-        (desk.folder / str(writes)).mkdir()
-        own, left = Desk(desk.folder / str(writes)), itertools.count(writes, -1)
-        own.take(cards(*before.split(", ")))
-        study(own)
-        (own.folder / "log.md").write_text(log := cards(*after.split(", ")))
-
-        def mortal(function, left=left):
-            def call(*arguments):
-                function(*arguments)
-                if next(left) <= 0:
-                    raise KeyboardInterrupt
-
-            return call
-
-        with monkeypatch.context() as patch:
-            for name in ("replace", "rename"):
-                patch.setattr(os, name, mortal(getattr(os, name)))
-            try:
-                own.base.import_files(own.folder / "log.md")
-                break
-            except KeyboardInterrupt:
-                pass
-        assert own.take(log).problems == []
-        assert origins(own) == expected
-    assert writes > 3
-
-
+@pytest.mark.parametrize("number", ["1", "7"])
 @pytest.mark.parametrize(
-    ("before", "after", "moves"),
+    ("before", "after", "same"),
     [
-        (["1 to 2: tides"], ["2 to 3: tides"], [("2", "3"), ("1", "2")]),
-        (["1: tides", "2: tides"], ["1: tides", "3: tides"], [("2", "3")]),
-        (["1: tides", "2: waves"], ["2: tides"], [("2", "waves")]),
+        ("Brier score", "Brier scores, with censoring", True),
+        ("Dropout", "Dropout in neural networks", True),
+        ("Cox proportional hazards model", "The Cox model", True),
+        ("Kaplan-Meier estimator", "KM curve", True),
+        ("Types of censoring", "Censoring types", True),
+        ("What is regularisation?", "Regularization", True),
+        ("How attention weights are computed in a decoder", "Decoder attention weights", True),
+        (
+            "Why the Krebs cycle needs oxygen indirectly",
+            "Krebs cycle requires oxygen indirectly",
+            True,
+        ),
+        ("Ridge regression", "Lasso regression", False),
+        ("Krebs cycle", "Calvin cycle", False),
+        ("French verbs", "French nouns", False),
+        ("Type I error", "Type II error", False),
+        ("Alkanes", "Alkenes", False),
+        ("Linear models", "Non-linear models", False),
+        ("Linear model", "Linear algebra", False),
     ],
 )
-def test_a_renumbering_in_doubt_changes_nothing_until_it_is_settled(desk, before, after, moves):
-    desk.take(cards(*before))
+def test_a_reworded_title_keeps_its_card_and_another_subject_does_not(
+    desk, before, after, same, number
+):
+    desk.take(cards(f"1: {before}"))
+    desk.base.grade("1", "good")
+    desk.take(cards(f"{number}: {after}"))
+    reviews = {card.title: card.reviews for card in desk.base.query()}
+    assert reviews == ({after: 1} if same else {before: 1, after: 0})
+
+
+def test_a_card_with_no_text_or_history_gives_way(desk):
+    desk.take(cards("1: tides", "2: waves"))
+    assert [card.title for card in desk.take(cards("1: ice", "2: waves")).replaced] == ["tides"]
+    assert desk.titles == {"1": "ice", "2": "waves"}
+
+
+def test_a_card_that_stepped_aside_returns_to_its_number(desk):
+    desk.take(cards("1: tides"))
     study(desk)
-
-    def written():  # a card that stays in a shifted range does get new siblings
-        return {name: item._replace(groups=()) for name, item in desk.items.items()}
-
-    items = written()
-    for _ in range(2):
-        (problem,) = desk.take(cards(*after)).problems
-        assert problem.serious
-        assert "kb mv" in problem.message
-        assert written() == items
-    for old, new in moves:
-        desk.base.move(old, new)
-    assert desk.take(cards(*after)).problems == []
-    assert sorted(origins(desk).values()) == ["1", "2"]
-    assert desk.titles[after[-1].split(":")[0][-1]] == "tides"
+    assert desk.take(cards("1: ice")).aside["1"].id == "tides"
+    desk.take(cards("1: tides"))
+    assert origins(desk) == {"1": "1"}
 
 
 @pytest.mark.parametrize(("line", "old"), [("xx: moon", "idea-moon"), ("3: moon", "3")])
@@ -134,15 +127,12 @@ def test_what_left_is_joined_by_hand_to_what_arrived(desk, line, old):
     assert (card.title, card.idea, card.body.count("a note")) == ("tides", False, 1)
 
 
-def test_the_logs_links_to_a_taken_number_lead_to_its_own_card(desk):
+def test_links_follow_a_card_that_steps_aside_but_the_logs_own_do_not(desk):
     desk.base.add_card("Brier score", "q", "a", id="427")
-    log = cards("427: wavelet bases", "500: Haar (cf. card 427)", "501: card 427 again")
-    assert desk.take(log).failed
-    desk.edit("cards/500.md", "## Notes", "mine, on card 427\n## Notes")
-    desk.base.move("427", "brier")
-    assert [change.id for change in desk.take(log).changed] == ["500", "501"]
-    assert desk.items["500"].body == "mine, on card [[brier]]\n## Notes\n- (cf. card 427)\n"
-    assert desk.titles["501"] == "card 427 again"
+    desk.base.add_card("Mine", "q", "see card 427")
+    assert not desk.take(cards("427: wavelet bases", "500: Haar (cf. card 427)")).failed
+    assert "see card [[brier-score]]" in desk.items["mine"].body
+    assert desk.items["500"].body == "## Notes\n- (cf. card 427)\n"
 
 
 @pytest.mark.parametrize("graded", [False, True])
@@ -152,8 +142,8 @@ def test_another_title_on_a_deleted_number_is_another_card(desk, graded):
         desk.base.grade("5", "good")
     desk.file("cards/5.md").unlink()
     report = desk.take(cards("5: Platt scaling"))
-    assert (report.deleted, report.failed) == ([], graded)
-    assert desk.titles == ({} if graded else {"5": "Platt scaling"})
+    assert (report.deleted, report.failed) == ([], False)
+    assert [(card.title, card.reviews) for card in desk.base.query()] == [("Platt scaling", 0)]
 
 
 @pytest.mark.parametrize("path", ["cards/5.md", "cards/idea-moon.md", "papers/ice.md"])

@@ -8,7 +8,7 @@ import random
 import pytest
 
 import kb
-from kb.library.create import create_library
+from kb.edit.create import create_library
 from kb.library.folder import Library
 
 SECTIONS = {"paper": "Papers", "book": "Books", "card": "Cards"}

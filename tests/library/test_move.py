@@ -54,13 +54,10 @@ def test_history_left_behind_by_a_rename_is_reported_and_rescued(desk):
     assert desk.base.check() == []
 
 
-@pytest.mark.parametrize("new", ["B", "gone", "kaplan_meier", "../x", "con", "two words"])
+@pytest.mark.parametrize("new", ["B", "kaplan_meier", "../x", "con", "two words"])
 def test_an_id_that_is_taken_or_unfit_is_refused(desk, new):
     desk.card("a")
     desk.paper("b")
-    gone = desk.card("gone")
-    desk.base.grade("gone", "good")
-    gone.unlink()
     with pytest.raises(KbError):
         desk.base.move("a", new)
     assert desk.ids() == ["b", "a"]

@@ -1,6 +1,6 @@
 import networkx as nx
 
-from kb.library.create import create_library
+from kb.edit.create import create_library
 
 GRAF = "Assessment and comparison of prognostic classification schemes for survival data"
 

@@ -10,8 +10,8 @@ from kb.graph.neo4j import sync as syncing
 from kb.graph.neo4j.identity import check_not_starter
 from kb.graph.neo4j.sync import sync
 from kb.library.folder import Library
+from kb.library.locate import STARTER
 from kb.library.settings import read_settings
-from kb.library.starter import STARTER
 
 NODES = "MATCH (n:Kb {library: $id}) RETURN n.key, n.title, [l IN labels(n) WHERE l <> 'Kb']"
 EDGES = "MATCH (a {library: $id})-[r]->(b) RETURN a.key, type(r), b.key"
@@ -180,6 +180,6 @@ def test_the_first_sync_gives_an_id_and_keeps_the_settings(ask, shelf):
 
 
 def test_the_starter_has_no_id_and_gets_none():
-    assert read_settings(STARTER).id == ""
+    assert read_settings(Library(STARTER)).id == ""
     with pytest.raises(KbError, match="kb init DIR --starter"):
         check_not_starter(Library(STARTER))

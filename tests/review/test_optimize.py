@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from kb.library import history
+from kb.library.change import Change
 from kb.model import Event
 from kb.review.optimize import compare, log_loss
 from kb.schedule import Scheduler
@@ -31,7 +31,9 @@ def learner(early, late):
 
 
 def record(desk, histories):
-    history.append(desk.base.library, [event for card in histories for event in card])
+    change = Change(desk.base.library)
+    change.append(event._replace(uid=event.card) for card in histories for event in card)
+    change.apply()
 
 
 def test_later_reviews_are_predicted_from_the_whole_history():
@@ -49,7 +51,7 @@ def test_the_fit_does_not_see_the_later_reviews():
 
 
 def test_better_weights_are_adopted_once_and_comments_stay(desk):
-    before = "format: 1\n# mine\nnew_per_day: 5  # few\n"
+    before = "format: 2\n# mine\nnew_per_day: 5  # few\n"
     file = desk.write("kb.yaml", before)
     desk.card("c0", "title: C")
     record(desk, learner(0.5, 0.5))

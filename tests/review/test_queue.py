@@ -94,14 +94,6 @@ def test_practice_asks_everything_and_records_nothing(desk):
     assert history.read_bytes() == before
 
 
-def test_a_grade_is_the_latest_though_the_clock_was_set_back(desk):
-    desk.card("a")
-    desk.base.grade("a", "easy", ago(-300))
-    card = desk.base.grade("a", "again")
-    assert due(desk) == ["a"]
-    assert card.due < ago(-2).isoformat()
-
-
 def test_add_does_not_reuse_the_id_of_a_card_deleted_before_its_first_review(desk):
     (desk.root / f"cards/{desk.base.add_card('Odds')}.md").unlink()
     assert desk.base.add_card("Odds") == "odds-2"

@@ -6,7 +6,7 @@ import typer
 
 from kb_cli.arguments import CardId
 from kb_cli.context import open_library
-from kb_cli.terminal import console, remark, say
+from kb_cli.terminal import console, say
 from kb_cli.waiting import working
 
 
@@ -25,8 +25,6 @@ def grade(
 
     Example: kb grade 427 good
     """
-    from kb.api import clock
-
     base = open_library()
     with working():
         card = base.grade(card_id, answer, at)
@@ -35,5 +33,3 @@ def grade(
         from kb_cli.render.pages import show_lapse
 
         show_lapse(console(), lapse)
-    if at and clock(at) > clock():
-        remark(f"{at} is in the future. If that was a slip: kb undo")

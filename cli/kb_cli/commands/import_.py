@@ -13,7 +13,7 @@ from kb_cli.terminal import counted, remark, tell
 from kb_cli.waiting import progress, working
 
 if TYPE_CHECKING:
-    from kb.api.types import Change, Report
+    from kb.api.types import Outcome, Report
 
 LISTED = 10  # items named under each heading; the count covers the rest
 NAMED = 5  # files, likewise
@@ -73,6 +73,8 @@ def _show(report: "Report") -> None:
     groups = {
         "added": report.added,
         "changed": report.changed,
+        "stepped aside": list(report.aside.values()),
+        "gave way": report.replaced,
         "left the log": report.left,
         "stays deleted": report.deleted,
     }
@@ -94,20 +96,21 @@ def _show(report: "Report") -> None:
 
 
 def _advise(report: "Report") -> None:
-    numbers_arrived = any(change.type == "card" for change in report.added)
-    left = [c.id for c in report.left if c.type == "card" or (c.type == "idea" and numbers_arrived)]
-    if left:
-        old = left[0] if len(left) == 1 else "OLD"
+    for number, card in list(report.aside.items())[:LISTED]:
         remark(
-            f"If {old} is now card N in the log, join them: "
-            f"delete the new cards/N.md, run `kb mv {old} N` and import again."
+            f"{number} has another subject now. Its card is {card.id}, with text and history. "
+            f"If the two are one after all: kb merge {number} {card.id}"
         )
+    numbers_arrived = any(change.type == "card" for change in report.added)
+    if left := [c.id for c in report.left if c.type in ("card", "idea") and numbers_arrived]:
+        old = left[0] if len(left) == 1 else "OLD"
+        remark(f"If {old} is now card N in the log, join them: kb merge N {old}")
     if report.deleted:
         first = report.deleted[0]
         path = f"{'cards' if first.type in ('card', 'idea') else 'papers'}/{first.id}.md"
         remark(f"To bring an item back, restore its file ({path}), or create it empty and import.")
 
 
-def _tally(changes: "list[Change]", reviews: int = 0) -> str:
+def _tally(changes: "list[Outcome]", reviews: int = 0) -> str:
     kinds = Counter(change.type for change in changes) + Counter(review=reviews)
     return ", ".join(counted(number, kind) for kind, number in kinds.items()) or "nothing"

@@ -92,7 +92,7 @@ def _show_method(screen: Console, item: Found) -> None:
 def _show_history(screen: Console, card: Found, history: list[Event]) -> None:
     heading(screen, "History")
     for event in history:
-        what = f"renamed from {event.card}" if event.kind == "move" else event.grade or event.kind
+        what = event.grade or event.kind
         deletion = f"c{event.cloze}  " if event.cloze and not card.cloze else ""
         screen.print(printable(f"{event.time:%Y-%m-%d %H:%M}  {deletion}{what}"))
     if card.due is None:

@@ -11,9 +11,13 @@ def note_id(guid: str) -> str:
 
 
 def to_guid(origin: Origin) -> str:
-    return f"kb {origin.library} {origin.generation} {origin.card}"
+    """A uid from format 1 may end in a count, which has a place of its own in the guid."""
+    counted = re.fullmatch(r"(.+)~([0-9]{1,9})", origin.uid)
+    return f"kb {origin.library} " + (
+        f"{counted[2]} {counted[1]}" if counted else f"0 {origin.uid}"
+    )
 
 
 def from_guid(guid: str) -> Origin | None:
     parts = re.fullmatch(r"kb (\S+) ([0-9]{1,9}) (.+)", guid)
-    return Origin(parts[1], parts[3], int(parts[2])) if parts else None
+    return parts and Origin(parts[1], f"{parts[3]}~{parts[2]}".removesuffix("~0"))

@@ -2,12 +2,12 @@
 
 import uuid
 
+from kb.edit.draft import editing
 from kb.errors import KbError
-from kb.library.files import read_text, write_atomic
+from kb.index import Index
 from kb.library.folder import Library
+from kb.library.locate import STARTER
 from kb.library.settings import read_settings
-from kb.library.starter import STARTER
-from kb.markup.header import Header
 
 
 def check_not_starter(library: Library) -> None:
@@ -22,7 +22,7 @@ def check_not_starter(library: Library) -> None:
 def library_id(library: Library) -> str:
     """The id in kb.yaml, which is written first if there is none."""
     with library.lock():
-        if not read_settings(library.root).id:
-            file = library.root / "kb.yaml"
-            write_atomic(file, Header(read_text(file), file).changed({"id": str(uuid.uuid4())}))
-        return read_settings(library.root).id
+        if not read_settings(library).id:
+            with editing(Index(library)) as draft:
+                draft.set_settings({"id": str(uuid.uuid4())})
+        return read_settings(library).id

@@ -7,8 +7,8 @@ from typing import Any
 from zlib import crc32
 
 from kb.graph.elements import Elements, Node
-from kb.index.edges import identities
 from kb.model import Edge, Item
+from kb.model.identity import clues
 
 LABELS = ("Source", "Card", "Method", "Tag", "Author")
 RELATIONS = (
@@ -56,7 +56,7 @@ class Projection:
         values = dict(zip(FIELDS, self._values(node), strict=False))
         if node.kind == "source":
             work = Item(**{name: values[name] for name in ("title", "url", "doi", "arxiv")})
-            values["identities"] = list(filter(None, identities(work)))
+            values["identities"] = clues(work._replace(type="paper"))
         filled = {name: value for name, value in values.items() if value not in (None, "", [])}
         return filled | {"bucket": bucket(key), "digest": self.marks[key][0]}
 

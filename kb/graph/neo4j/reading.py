@@ -40,7 +40,7 @@ def run_cypher(
         raise UsageError("The query is empty.")
     if not 0 < timeout <= LONGEST_WAIT:
         raise UsageError(f"A time limit is over 0 and at most {LONGEST_WAIT:,} seconds.")
-    parameters = {"library": read_settings(library.root).id}
+    parameters = {"library": read_settings(library).id}
     outcome: Future[Rows] = Future()
 
     def work() -> None:

@@ -1,0 +1,50 @@
+"""Choosing ids. A new id is also a file's name, on any system that may hold a clone."""
+
+import itertools
+import re
+from collections.abc import Callable
+
+from kb.errors import KbError
+from kb.model import Item, plain_words
+from kb.model.authors import surname
+from kb.model.titles import SMALL_WORDS
+
+LONGEST = 60
+WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def check_id(item_id: str) -> str:
+    """The id, if it is fit for a new item."""
+    if not re.fullmatch(r"\w([\w.+-]*[\w+])?", item_id) or WINDOWS_DEVICES.fullmatch(item_id):
+        raise KbError(f'"{item_id}" cannot be an id. Use letters, digits, "-" and "_".')
+    if len(item_id) > LONGEST:
+        raise KbError(f"An id has at most {LONGEST} characters.")
+    return item_id
+
+
+def slug(text: str, words: int = 5) -> str:
+    """The first words of a text, as an id with room for a prefix and a counter."""
+    name = "-".join(word.rstrip("#") for word in plain_words(text)[:words])
+    name = name[: LONGEST - 15].rstrip("-") or "untitled"
+    return f"{name}-1" if WINDOWS_DEVICES.fullmatch(name) else name
+
+
+def free_id(wanted: str, taken: Callable[[str], bool]) -> str:
+    """`wanted`, or else the first of wanted-2, wanted-3 … that is free."""
+    candidates = itertools.chain([wanted], (f"{wanted}-{n}" for n in itertools.count(2)))
+    return next(itertools.filterfalse(taken, candidates))
+
+
+def new_id(item: Item, taken: Callable[[str], bool]) -> str:
+    """An id for a source or an idea. None is a number, since those are for cards."""
+    words = " ".join(word for word in plain_words(item.title) if word not in SMALL_WORDS)
+    author = surname(item.authors[0]) if item.authors else ""
+    if item.is_card:
+        names = [f"idea-{slug(words, 4)}"]
+    elif author[:1].isalpha():
+        names = [slug(f"{author} {item.year}")] * bool(item.year)
+        names.append(slug(f"{author} {words}", 2) if words else slug(author))
+    else:
+        name = slug(words)
+        names = [name if "-" in name or not name[0].isdigit() else f"{slug(item.type)}-{name}"]
+    return next(itertools.filterfalse(taken, names[:-1]), "") or free_id(names[-1], taken)

@@ -1,0 +1,41 @@
+"""Changing one item: some of its fields, or its file's whole text."""
+
+from collections.abc import Mapping
+
+from kb.edit.draft import Draft
+from kb.errors import ChangedError, KbError, UsageError, did_you_mean
+from kb.library.document import Document
+from kb.model import Item, key
+
+
+def update_fields(draft: Draft, item_id: str, fields: Mapping[str, object]) -> None:
+    item, values = draft.require(item_id), {}
+    settable = [name for name in Item._fields if name not in ("id", "uid")]
+    for name, value in fields.items():
+        if name not in settable:
+            raise UsageError(f'"{name}" is no field that can be set.{did_you_mean(name, settable)}')
+        values[name] = _as_field(value, Item._field_defaults[name])
+    changed = item._replace(**values)  # type: ignore[arg-type]
+    if changed.is_card != item.is_card:
+        raise UsageError("A card cannot become a source, nor a source a card.")
+    draft.update(changed)
+
+
+def update_text(draft: Draft, item_id: str, text: str, was: str | None = None) -> None:
+    """`was` is the text that the caller began with. If the file says otherwise now, it stays."""
+    item, path = draft.require(item_id), draft.path(item_id)
+    if was is not None and (now := draft.change.read(path)) != was:
+        raise ChangedError(path, now)
+    new = Document(text, path).item
+    if key(new.id) != key(item.id):
+        raise KbError(f"To change an id, with its links: kb mv {item.id} NEW-ID")
+    if item.uid and not new.uid:  # or its history would be left behind
+        text = Document(text, path).saying(new._replace(uid=item.uid))
+    draft.change.write(path, text)
+
+
+def _as_field(value: object, default: object) -> object:
+    if isinstance(default, tuple):
+        values = value if isinstance(value, list | tuple | set) else filter(None, [value])
+        return tuple(map(str, values))
+    return bool(value) if isinstance(default, bool) else "" if value is None else str(value)

@@ -1,0 +1,60 @@
+"""Import: a three-way merge of an outside file into the library.
+
+`merge.py` is the mechanism. Lists, decks and documents each give it their rules.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from kb.edit.draft import Draft
+from kb.formats.contents import Contents
+from kb.importing.decks import DeckRules
+from kb.importing.documents import DocumentRules
+from kb.importing.history import import_reviews
+from kb.importing.inputs import Inputs
+from kb.importing.lists import ListRules
+from kb.importing.merge import Import, merge
+from kb.importing.report import Outcome, Report
+
+__all__ = ["Outcome", "Progress", "Report", "import_files"]
+
+Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]  # wraps steps, with a label and count
+MANY = 20  # steps that are worth a progress bar
+
+
+def import_files(
+    draft: Draft, paths: Iterable[Path | str], kind: str = "", progress: Progress | None = None
+) -> Report:
+    """Merge each file into the draft; with no paths, those that were imported before."""
+
+    def shown(steps: Sequence[Any], label: str = "Importing") -> Iterable[Any]:
+        return progress(steps, label, len(steps)) if progress and len(steps) >= MANY else steps
+
+    run = Import(draft)
+    inputs = Inputs(run)
+    files = inputs.files([Path(path) for path in paths], kind)
+    if len(files) < MANY:  # one bar at a time: over the files, or else over each file's entries
+        run.shown = shown
+    for path in shown(files, "Importing files"):
+        if contents := inputs.read(path, kind):
+            _take(run, path, contents)
+    inputs.save()
+    run.report.problems += [p for record in draft.records.touched for p in record.damage]
+    return run.report
+
+
+def _take(run: Import, path: Path, contents: Contents) -> None:
+    run.report.problems += contents.problems
+    whole = not any(problem.serious for problem in contents.problems)
+    for name, content in contents.media.items():
+        if not run.draft.library.resolve(f"media/{name}").exists():
+            run.draft.change.write(f"media/{name}", content)
+    if contents.document:
+        merge(DocumentRules(run, path, contents.document))
+    if contents.cards:
+        merge(DeckRules(run, path, contents.cards, whole))
+    if contents.reviews:
+        import_reviews(run, path, contents.reviews)
+    if contents.entries or (contents.entries is not None and whole):
+        merge(ListRules(run, path, contents.entries))

@@ -1,0 +1,179 @@
+"""The rules for decks: cards with a question and an answer, and perhaps a history.
+
+A card that brings its id, as Anki's do, has one base, in the record of the file that first brought
+it. Any other has a base for each deck that holds it, so that a stale copy undoes no edit.
+"""
+
+import re
+from collections.abc import Sequence
+from hashlib import blake2b
+from pathlib import Path
+
+from kb.edit.ids import free_id, slug
+from kb.errors import KbError
+from kb.formats.contents import DeckCard
+from kb.importing.history import add_reviews, add_suspensions, is_reviewed_alike
+from kb.importing.merge import Body, Import, Rules, outcome
+from kb.importing.ownership import of_items, record_for
+from kb.importing.questions import Text, pair, renumbered
+from kb.importing.report import Outcome
+from kb.importing.sides import deck_body, merge_sides
+from kb.library.records import Base
+from kb.library.settings import origin_name
+from kb.markup.cloze import blanked
+from kb.markup.sections import split_card
+from kb.model import Entry, Item, key
+from kb.model.titles import likeness
+
+
+class DeckRules(Rules):
+    def __init__(self, run: Import, path: Path, cards: Sequence[DeckCard], whole: bool) -> None:
+        super().__init__(run, path)
+        self.whole = whole  # if not, a card that is missing may be the entry that is broken
+        self.cards: list[DeckCard] = []
+        self.texts: dict[int, Text] = {}  # of the cards without ids
+        self.places: dict[str, int] = {}
+        for card in cards:
+            if not self._returned(card):
+                self._list(card)
+        self.entries = [Entry(card.line, card.item) for card in self.cards]
+        self.record = record_for(run, self.place, [c.item for c in self.cards], _whole_text)
+
+    def _list(self, card: DeckCard) -> None:
+        item = card.item._replace(body=deck_body(card.question, card.answer))
+        text = None if item.id else Text(item.body)
+        at = self.places.setdefault(text.whole if text else key(item.id), len(self.cards))
+        if at < len(self.cards):  # written twice
+            first = self.cards[at].item
+            tags = tuple(dict.fromkeys((*first.tags, *item.tags)))
+            self.cards[at] = self.cards[at]._replace(item=first._replace(tags=tags))
+        else:
+            self.cards.append(card._replace(item=item))
+            self.texts |= {at: text} if text else {}
+
+    def _returned(self, card: DeckCard) -> bool:
+        """Take the history of a card of this library's own export, whose file says all else.
+
+        A copy of the library has the same name, and may have given an id to another subject.
+        """
+        draft, origin = self.draft, card.origin
+        if not origin or origin.library != origin_name(draft.library, draft.settings):
+            return False
+        if not (ours := draft.get(draft.holder(origin.uid) or "")):
+            events = draft.reviews.under([origin.uid])
+            self.run.report.deleted += [Outcome(e.card, "card", "") for e in events[-1:]]
+            return bool(events)
+        asked = [blanked(text) for text in (ours.title, split_card(ours.body).question)]
+        wordings = filter(None, (*asked, " ".join(asked), ours.id))
+        theirs = [blanked(text) for text in (card.question, card.question.partition("\n\n")[0])]
+        alike = (likeness(one, other, loosely=True) for one in wordings for other in theirs)
+        by_subject = re.fullmatch("[0-9a-f]{12}", origin.uid)
+        if not (by_subject or is_reviewed_alike(draft, ours.id, card.reviews) or any(alike)):
+            return False
+        parts = self._take_history(ours.id, card, returning=True)
+        listed = self.run.report.changed if parts else self.run.report.unchanged
+        listed.append(outcome(draft, ours.id, parts))
+        return True
+
+    def expected(self) -> list[Base]:
+        return [base for base in self.record.bases if self.whole and _has_no_id(base.item)]
+
+    def match(self) -> dict[int, Base]:
+        found = self._match_by_text() if self.texts else {}
+        groups: dict[str, str] = {}
+        used: set[str] = set()
+        for at, card in enumerate(self.cards):
+            item = card.item
+            if at in self.texts:
+                item = self._identified(card, found.get(at), self.texts[at], used)
+                # Siblings are known by the group that they had, or else by the first one's id.
+                group = (*(found[at].item.groups if at in found else ()), item.id)[0]
+                item = item._replace(groups=tuple(groups.setdefault(g, group) for g in item.groups))
+            elif bases := self.run.records.having(_given_id, key(item.id)):
+                # After a merge in git there may be two. The one that the file follows counts.
+                ours = self.draft.get(self.run.item_id(bases[0]) or "") if bases[1:] else None
+                found[at] = min(bases, key=lambda base: not ours or base.item.body != ours.body)
+            body = _with_media(item.body, found[at].item.body) if at in found else item.body
+            self.entries[at] = Entry(card.line, item._replace(body=body))  # type: ignore[index]
+        return found
+
+    def _match_by_text(self) -> dict[int, Base]:
+        old = {base: Text(base.item.body) for base in self.record.bases if _has_no_id(base.item)}
+        found = {self.places[t.whole]: base for base, t in old.items() if t.whole in self.places}
+        own = {key(base.id) for base in self.record.bases}
+        for at, text in self.texts.items():  # one that another deck has was moved or copied here
+            others = (
+                () if at in found else self.run.records.having(of_items(_whole_text), text.whole)
+            )
+            if other := next((base for base in others if key(base.id) not in own), None):
+                own.add(key(other.id))
+                copy = Base(self.record, other.id, other.item._replace(tags=()), other.uid)
+                found[at] = self.run.records.add(copy)
+        pair(self.texts, {base: text for base, text in old.items() if not base.left}, found)
+        return found
+
+    def _identified(self, card: DeckCard, base: Base | None, text: Text, used: set[str]) -> Item:
+        """The card with the id and the deletions' numbers that it had, or else with a new id."""
+        if base:
+
+            def highest_reviewed() -> int:
+                events = self.draft.history(self.run.item_id(base) or "")
+                return max((event.slot for event in events), default=0)
+
+            question = renumbered(card.question, Text(base.item.body).question, highest_reviewed)
+            same = question == card.question
+            body = card.item.body if same else deck_body(question, card.answer)
+            return card.item._replace(id=base.item.id, body=body)
+
+        def taken(name: str) -> bool:
+            if name in used or self.run.records.having(_given_id, name):
+                return True
+            ours = self.draft.get(name)
+            return ours.body != card.item.body if ours else self.draft.taken(name)
+
+        # From the text, so that two clones agree. Numbers are for logs, and "anki-" for guids.
+        words, digest = slug(text.frame, 4), blake2b(text.whole.encode(), digest_size=3).hexdigest()
+        prefix = "card-" * (words[0].isdigit() or words.split("-")[0] == "anki")
+        used.add(name := free_id(f"{prefix}{words}-{digest}", taken))
+        return card.item._replace(id=name)
+
+    def find(self, at: int, base: Base | None) -> Item | None:
+        name = self.entries[at].item.id
+        self.draft.refuse_if_broken(base.id if base else name)
+        ours = None if base else self.draft.get(name)
+        if ours and not ours.is_card:
+            raise KbError(f"{name} is a source. Run `kb mv {name} another-id` and import again.")
+        return ours
+
+    def merge_body(self, ours: Item, base: str, theirs: str) -> Body:
+        if not ours.body and not base:
+            return Body(theirs, ("question", "answer"))
+        text, sides, kept = merge_sides(ours.body, base, theirs)
+        return Body(text, sides, [f"keeps your change to its {side}." for side in kept])
+
+    def finish(self, at: int, base: Base) -> tuple[str, ...]:
+        return self._take_history(base.id, self.cards[at])
+
+    def _take_history(self, name: str, card: DeckCard, returning: bool = False) -> tuple[str, ...]:
+        add_reviews(self.run, name, card.reviews, (self.path, card.line), returning)
+        return ("suspension",) * add_suspensions(self.draft, name, card.suspended, returning)
+
+
+def _has_no_id(card: Item) -> bool:
+    return card.body.startswith("## Question") and not card.id.startswith("anki-")
+
+
+def _whole_text(card: Item) -> list[str]:
+    return [Text(card.body).whole] if _has_no_id(card) else []
+
+
+def _given_id(base: Base) -> list[str]:
+    return [key(base.item.id)]
+
+
+def _with_media(text: str, earlier: str) -> str:
+    """A deck saved without its media keeps the links to those that it brought earlier."""
+    pictures = re.findall(r"\((\.\./media/([^\s()]+)-[0-9a-f]{12}(\.\w+|))\)", earlier)
+    for link, stem, suffix in pictures:
+        text = text.replace(f"(../media/{stem}-missing{suffix})", f"({link})")
+    return text

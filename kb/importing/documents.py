@@ -1,0 +1,110 @@
+"""The rules for a file that is one source. Such files share one record for each folder."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from pathlib import Path, PurePosixPath
+
+from kb.edit.ids import free_id, new_id, slug
+from kb.importing.merge import Body, Import, Rules
+from kb.library.records import DOCUMENTS, Base
+from kb.model import Entry, Item
+
+NAMESAKES = 50  # how many files of one name or text are looked at, so that the search stays quick
+
+
+def documents(run: Import) -> Iterator[Base]:
+    records = (record for record in run.records.all.values() if record.path.startswith(DOCUMENTS))
+    return (base for record in records for base in record.bases)
+
+
+class DocumentRules(Rules):
+    def __init__(self, run: Import, path: Path, document: Item) -> None:
+        super().__init__(run, path)
+        self.theirs, self.entries = document, [Entry(1, document)]
+        folder = slug(PurePosixPath(self.place).parent.name or "library")
+        self.record = run.records.record(f"{DOCUMENTS}{folder}.jsonl")
+
+    def expected(self) -> list[Base]:
+        return self._having("place", self.place)
+
+    def match(self) -> dict[int, Base]:
+        """This file's base, or that of a file which is gone and had its text, or name and title."""
+        theirs = self.theirs
+        moved = self._having("text", theirs.body) if theirs.body else []
+        moved += self._having("name", (PurePosixPath(self.place).name, theirs.title))
+        gone = (base for base in moved if not self.run.exists(base.file))
+        if not (base := next(iter(self.expected()), None) or next(gone, None)):
+            return {}
+        # A renamed file keeps its old name too, for the notes that still use it.
+        if base.item.aliases[:1] != theirs.aliases[:1]:
+            self.run.records.set(base, item=base.item._replace(aliases=base.item.aliases[1:]))
+        return {0: base}
+
+    def find(self, at: int, base: Base | None) -> Item | None:
+        draft, theirs = self.draft, self.theirs
+        # A title does not identify a document: many are called "Introduction".
+        if base or (theirs.type != "document" and (ours := draft.find(theirs))):
+            return None if base else ours
+        names = (n for n in draft.inventory.called(theirs.aliases[0]) if n not in draft.records.ids)
+        unrecorded = filter(None, map(draft.get, names))  # as when imports/ was lost
+        return next((item for item in unrecorded if item.body == theirs.body), None)
+
+    def named(self, theirs: Item) -> Item:
+        if theirs.title:
+            return theirs._replace(id=new_id(theirs, self.draft.used))
+        return theirs._replace(id=free_id(slug(f"note {theirs.citekey}"), self.draft.used))
+
+    def merge_body(self, ours: Item, base: str, theirs: str) -> Body:
+        text, clashed = merge_text(ours.body, base, theirs)
+        remarks = ["was changed in the same passage, and now has both versions."] * clashed
+        return Body(text, ["text"] * (text != ours.body), remarks)
+
+    def finish(self, at: int, base: Base) -> tuple[()]:
+        self.run.records.set(base, file=self.place)
+        return ()
+
+    def _having(self, *clue: object) -> list[Base]:
+        return self.run.records.having(_clues, clue)[:NAMESAKES]
+
+
+def _clues(base: Base) -> Iterator[tuple[str, object]]:
+    if base.file:
+        yield "place", base.file
+        yield "text", base.item.body
+        yield "name", (PurePosixPath(base.file).name, base.item.title)
+
+
+def merge_text(ours: str, base: str, theirs: str) -> tuple[str, bool]:
+    """Line by line: the body with the file's edits, and whether it has both sides of a passage."""
+    if theirs in (base, ours):
+        return ours, False
+    has_base, has_theirs = (f"\n{text}" in f"\n{ours}" for text in (base, theirs))
+    if has_theirs and theirs and (base in theirs or not has_base):  # the user wrote it too
+        return ours, False
+    if not base:
+        return (f"{ours.rstrip()}\n\n{theirs}" if ours.strip() else theirs), False
+    if has_base:
+        return f"\n{ours}".replace(f"\n{base}", f"\n{theirs}", 1)[1:], False
+    mine, old, new = (text.removesuffix("\n").split("\n") for text in (ours, base, theirs))
+    in_mine, in_new = _kept(old, mine), _kept(old, new)
+    anchors = [(at, in_mine[at], in_new[at]) for at in in_mine if at in in_new]
+    lines: list[str] = []
+    clashed = False
+    o = m = n = 0
+    for to_o, to_m, to_n in [*anchors, (len(old), len(mine), len(new))]:
+        was, own, other = old[o:to_o], mine[m:to_m], new[n:to_n]
+        if own == was:
+            lines += other
+        elif other in (was, own) or (other and own[: len(other)] == other):
+            lines += own
+        else:
+            lines += other + [line for line in own if line not in was]
+            clashed = True
+        lines += mine[to_m : to_m + 1]
+        o, m, n = to_o + 1, to_m + 1, to_n + 1
+    return "".join(f"{line}\n" for line in lines), clashed
+
+
+def _kept(old: list[str], new: list[str]) -> dict[int, int]:
+    blocks = SequenceMatcher(None, old, new).get_matching_blocks()
+    return {a + n: b + n for a, b, size in blocks for n in range(size)}

@@ -1,0 +1,231 @@
+"""The one mechanism of import: match to the base, merge the fields, merge the body, record.
+
+*Theirs* is an entry of the outside file, *base* is what that entry said when it was last read, and
+*ours* is its item in the library. Only what changed from base to theirs is applied to ours.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from kb.edit.draft import Draft
+from kb.errors import KbError, Problem
+from kb.importing.fields import NOTHING, SETS, VALUES, common_base, completed, merge_fields
+from kb.importing.report import Outcome, Report
+from kb.library.files import LARGEST_ITEM
+from kb.library.records import Base, Record
+from kb.markup.cloze import blanked, numbers
+from kb.markup.sections import split_card
+from kb.model import Entry, Item, key
+from kb.model.titles import likeness
+
+LONGEST_BODY = int(0.9 * LARGEST_ITEM)  # bytes; the rest is for the header
+
+
+class Import:
+    """What the files of one run share."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.records, self.report = draft, draft.records, Report()
+        self.shown: Callable[[Sequence[Any]], Iterable[Any]] = iter  # may show progress
+        root = draft.library.root
+        # A record names a file by its place: its path from the library, with links resolved.
+        self.place = cache(lambda path: os.path.relpath(os.path.realpath(path), root))
+        self.exists = cache(lambda place: (root / place).exists())
+        self.by_place: dict[str, list[Record]] = defaultdict(list)
+        for record in self.records.all.values():
+            for place in record.files:
+                self.by_place[place].append(record)
+
+    def item_id(self, base: Base) -> str | None:
+        """The key of the item that an entry became; None if that is gone, or cannot be read."""
+        draft = self.draft
+        if not base.item.is_card:
+            found = draft.listing(base.id)
+            return key(base.id) if found and found.type != "card" else None
+        if holder := draft.holder(base.uid or draft.reviews.moves.uids(base.id)[0]):
+            return holder
+        # Its file may have been written afresh, without the uid.
+        card = draft.get(base.id)
+        if not (card and card.is_card and base.uid) or card.uid:
+            return None
+        if card == Item(card.id) or likeness(card.title or card.id, base.item.title, loosely=True):
+            own = draft.uids(card.id) if draft.history(card.id) else []
+            draft.update(card._replace(uid=(base.uid, *own)))
+            return key(card.id)
+        return None
+
+
+class Body(NamedTuple):
+    """A merged text, the names of the parts that changed, and what there is to say of the rest."""
+
+    text: str
+    parts: Sequence[str] = ()
+    remarks: Sequence[str] = ()  # each follows the path of the item's file
+
+
+class Rules:
+    """What one kind of file brings to the merge."""
+
+    entries: Sequence[Entry]
+    record: Record  # where new entries are recorded
+
+    def __init__(self, run: Import, path: Path) -> None:
+        self.run, self.draft, self.path, self.place = run, run.draft, path, run.place(path)
+        self.done: dict[str, str] = {}  # what `prepare` did to an item, by its key
+        self.refused: dict[int, str] = {}  # why an entry cannot arrive, by its index
+
+    def match(self) -> dict[int, Base]:
+        """The base of each entry that has one, by its index."""
+        raise NotImplementedError
+
+    def expected(self) -> Sequence[Base]:
+        """The bases whose entries have left the file, unless they are matched."""
+        return ()
+
+    def prepare(self) -> None:
+        """Make the changes that span several entries."""
+
+    def find(self, at: int, base: Base | None) -> Item | None:
+        """The library's item for an entry that is new, or whose own item is gone."""
+        return None
+
+    def named(self, theirs: Item) -> Item:
+        """A new entry, with the id of the item that it is to be."""
+        return theirs
+
+    def merge_body(self, ours: Item, base: str, theirs: str) -> Body:
+        raise NotImplementedError
+
+    def finish(self, at: int, base: Base) -> Sequence[str]:
+        """Take what else an entry brings for its item, and name the parts that this changed."""
+        return ()
+
+
+def merge(rules: Rules) -> None:
+    run, bases = rules.run, rules.match()
+    missing = _without_twins(run, bases, rules.expected())
+    rules.prepare()
+    merged = set()
+    for at in run.shown(range(len(rules.entries))):
+        try:
+            if at in rules.refused:
+                raise KbError(rules.refused[at])
+            merged.add(_merge_entry(rules, at, bases.get(at)))
+        except KbError as error:  # its base stays as it was, for the next try
+            problem = Problem(str(rules.path), rules.entries[at].line, f"not imported: {error}")
+            run.report.problems.append(problem)
+    for base in missing:
+        name = run.item_id(base)
+        if not base.left and name and name not in merged | rules.done.keys():
+            run.report.left.append(outcome(run.draft, name))
+        run.records.set(base, left=True)
+
+
+def outcome(draft: Draft, item_id: str, parts: Sequence[str] = ()) -> Outcome:
+    item = draft.listing(item_id)
+    assert item
+    title = title_of(draft.require(item_id)) if item.title == item.id else item.title
+    return Outcome(item.id, "idea" if item.idea else item.type, title or item.id, tuple(parts))
+
+
+def title_of(item: Item) -> str:
+    question = split_card(item.body).question if item.is_card and not item.title else ""
+    return item.title or " ".join(blanked(question, *numbers(question)).split())[:200]
+
+
+def _without_twins(run: Import, bases: Mapping[int, Base], expected: Sequence[Base]) -> list[Base]:
+    """The expected bases that have no entry. A second base of a matched item joins the first."""
+    matched = set(bases.values())
+    others: dict[object, list[Base]] = defaultdict(list)
+    for base in expected:
+        if base not in matched:
+            others[run.item_id(base) or base].append(base)
+    twins = []
+    for base in bases.values() if others else ():
+        if (name := run.item_id(base)) in others and name and (ours := run.draft.get(name)):
+            twins += (found := others.pop(name))
+            # The user may have put a card that had left in the place of the entry's own.
+            own = ours.title == base.item.title and base.item.body in ours.body
+            sides = [twin.item for twin in found if twin.left and not own]
+            sides = sides or [twin.item for twin in (base, *found) if twin is base or not twin.left]
+            run.records.set(base, item=common_base(sides, ours))
+    groups = [sorted(group, key=lambda base: not base.left) for group in others.values()]
+    run.records.drop(twins + [base for group in groups for base in group[1:]])
+    return [group[0] for group in groups]
+
+
+def _merge_entry(rules: Rules, at: int, base: Base | None) -> str:
+    """Returns the item's key. A KbError means that the entry cannot arrive."""
+    run, draft, theirs = rules.run, rules.draft, rules.entries[at].item
+    name, old = base and run.item_id(base), base.item if base else NOTHING
+    theirs = completed(theirs, old)
+    if not name and (found := rules.find(at, base)):
+        name = key(found.id)
+    if base and not name:
+        draft.refuse_if_broken(base.id)
+        run.records.set(base, item=theirs, left=False)
+        kind = "idea" if theirs.idea else theirs.type
+        run.report.deleted.append(Outcome(base.id, kind, title_of(theirs)))
+        return ""
+    parts: list[str] | None = None
+    if name:
+        parts = [rules.done[name]] if name in rules.done else []
+        parts += _merge_item(rules, at, name, old, theirs)
+    else:
+        body = _fitting(rules.merge_body(theirs._replace(body=""), "", theirs.body).text)
+        name = key(draft.add(rules.named(theirs)._replace(body=body)).id)
+    result, uids = outcome(draft, name), draft.uids(name)
+    uid = base.uid if base and base.uid in uids else next(iter(uids), "")
+    values = {"id": result.id, "item": theirs, "uid": "" if uid == name else uid}
+    if base:
+        run.records.set(base, **values, left=False)
+    else:
+        base = run.records.add(Base(rules.record, **values))  # type: ignore[arg-type]
+    further = rules.finish(at, base)
+    if parts is None:
+        run.report.added.append(result)
+    else:
+        parts += further
+        listed = run.report.changed if parts else run.report.unchanged
+        listed.append(result._replace(parts=tuple(parts)))
+    return name
+
+
+def _merge_item(rules: Rules, at: int, name: str, base: Item, theirs: Item) -> list[str]:
+    """Apply what changed from base to theirs, and name the parts of the item that it changed."""
+    draft, listing = rules.draft, rules.draft.listing(name)
+    if base == theirs and listing and listing.title != listing.id:
+        return []  # without reading its file
+    ours = before = draft.require(name)
+    if ours == Item(ours.id, ours.type, uid=ours.uid):  # an empty file asks for its entry back
+        base, ours = Item(type=ours.type), ours._replace(idea=theirs.idea)
+    merged, overruled = merge_fields(ours, base, theirs)
+    body = rules.merge_body(ours, base.body, theirs.body)
+    numbered = theirs.id and not base.id
+    merged = merged._replace(body=_fitting(body.text), idea=ours.idea and not numbered)
+    if merged != before:
+        draft.update(merged)
+    remarks = [
+        f'keeps its own {field}, "{_shown(ours, field)}", and not "{_shown(theirs, field)}".'
+        for field in overruled
+    ]
+    place = str(rules.path), rules.entries[at].line
+    for remark in (*remarks, *body.remarks):
+        rules.run.report.problems.append(Problem(*place, f"{draft.path(name)} {remark}", False))
+    fields = [field for field in (*VALUES, *SETS) if getattr(merged, field) != getattr(ours, field)]
+    return [*fields, *body.parts]
+
+
+def _fitting(body: str) -> str:
+    if len(body.encode()) > LONGEST_BODY:
+        raise KbError(f"its text is over the limit of {LONGEST_BODY / 10**6} MB. Split it.")
+    return body
+
+
+def _shown(item: Item, field: str) -> str:
+    value = getattr(item, field)
+    return "; ".join(value) if isinstance(value, tuple) else str(value)

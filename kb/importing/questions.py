@@ -1,0 +1,156 @@
+"""Which card of an edited deck is which, and which deletion. In doubt it is a new one.
+
+History goes by a card's identity and a deletion's number, so a wrong pair would send it astray.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from kb.markup.cloze import OPENING, blanked, deletions, numbers
+from kb.model.titles import best_pairs, is_slip
+
+T = TypeVar("T", bound=Hashable)
+FILLERS = frozenset(
+    "the an of in on to for is are was were be do does did s what which how name define "
+    "definition explain describe give meant by it its this that and".split()
+)
+NEGATIONS = frozenset("not no non never t except without".split())
+TELLING = 4  # so many words in common are no accident
+
+
+class Text:
+    """A card's body, in the forms in which it compares."""
+
+    def __init__(self, body: str) -> None:
+        self.question, _, self.answer = body.removeprefix("## Question").partition("\n## Answer\n")
+        self.whole = " ".join(re.sub(OPENING, "{{c::", body).split())
+        self.hidden = [deletion.text for deletion in deletions(self.question)]
+        self.asked = " ".join(blanked(self.question).split()).rstrip("?.: ")
+        self.answered = " ".join(self.answer.split())
+
+    @cached_property
+    def frame(self) -> str:
+        return " ".join(blanked(self.question, *numbers(self.question)).split())
+
+    @cached_property
+    def words(self) -> set[str]:
+        return words(self.asked)
+
+
+def words(text: str) -> set[str]:
+    """Signs count as words, since 2+2 is not 2*2."""
+    found = re.findall(r"[^\W_]+|[^\w\s.,;:?'’\"`$(){}\\]", re.sub(r"\*\*", "", text.casefold()))
+    return set(found) - FILLERS
+
+
+def reworded(one: set[str], other: set[str]) -> bool:
+    """Words were added, dropped or respelt, but none was put in another's place."""
+    few, many = sorted((one, other), key=len)
+    lost, gained = few - many, many - few
+    if not few or len(many) > 2 * len(few) + 1 or len(lost) > 3:
+        return False
+    return all(any(is_slip(word, new) for new in gained) for word in lost)
+
+
+def pair(new: Mapping[int, Text], old: Mapping[T, Text], found: dict[int, T]) -> None:
+    """Add edited cards to `found`, which holds the unchanged ones. Each is like no third."""
+    counts = [
+        Counter(part for text in side.values() for part in {text.asked, text.answered, text.frame})
+        for side in (new, old)
+    ]
+
+    def lone(part: str) -> bool:
+        return all(count[part] == 1 for count in counts)
+
+    def same_question(a: Text, b: Text) -> bool:
+        return a.asked == b.asked and lone(a.asked)
+
+    def rewording(a: Text, b: Text) -> bool:
+        if not reworded(a.words, b.words):
+            return False
+        turned = (not word.isalpha() or word in NEGATIONS for word in a.words ^ b.words)
+        if not a.hidden and any(turned):  # a sign, a number or a "not" asks something else
+            return False
+        one, other = words(a.answered), words(b.answered)
+        sure = len(a.words) == len(b.words) or len(one & other) >= TELLING
+        return one == other or (sure and reworded(one, other))
+
+    def same_answer(a: Text, b: Text) -> bool:
+        telling = not a.hidden and len(words(a.answered)) >= TELLING
+        return telling and a.answered == b.answered and lone(a.answered)
+
+    def corrected_deletion(a: Text, b: Text) -> bool:
+        if not (a.hidden and a.frame == b.frame and lone(a.frame)):
+            return False
+        changed = sum(x != y for x, y in zip(a.hidden, b.hidden, strict=False))
+        return changed == 1 and (len(a.hidden) == 1 or len(a.words & b.words) >= TELLING)
+
+    def pair_by(clues: Callable[[Text], list[str]], alike: Callable[[Text, Text], bool]) -> None:
+        taken = set(found.values())
+        olds = {was: clues(text) for was, text in old.items() if was not in taken}
+        news = {at: clues(text) for at, text in new.items() if olds and at not in found}
+
+        def score(at: int, was: T) -> bool:
+            return bool(new[at].hidden) == bool(old[was].hidden) and alike(new[at], old[was])
+
+        found.update(best_pairs(news, olds, score))
+
+    pair_by(lambda text: [text.asked], same_question)
+    pair_by(lambda text: [text.asked, text.answered, *sorted(text.words)], rewording)
+    pair_by(lambda text: [text.answered], same_answer)
+    pair_by(lambda text: [text.frame], corrected_deletion)
+
+
+class Gap(NamedTuple):
+    """All that one number hides, and the words around the first of it."""
+
+    text: str
+    before: list[str]
+    after: list[str]
+
+
+RULES: tuple[Callable[[Gap, Gap], bool], ...] = (
+    lambda a, b: a == b,
+    lambda a, b: a.text == b.text and (a.before == b.before or a.after == b.after),
+    lambda a, b: a.text == b.text,
+    lambda a, b: (a.before, a.after) == (b.before, b.after),
+    lambda a, b: reworded(words(a.text), words(b.text)),
+)
+
+
+def renumbered(question: str, earlier: str, highest_reviewed: Callable[[], int]) -> str:
+    """The question with the numbers of `earlier`. A new deletion's number has no history."""
+    new, old = _gaps(question), _gaps(earlier)
+    if list(new.values()) == list(old.values()):
+        found = dict(zip(new, old, strict=True))
+    else:
+        found = _paired(new, old)
+    if fresh := [number for number in new if number not in found]:
+        highest = max(highest_reviewed(), *old, 0)
+        found |= {number: highest + n for n, number in enumerate(fresh, 1)}
+    return re.sub(OPENING, lambda mark: f"{{{{c{found.get(int(mark[1]), mark[1])}::", question)
+
+
+def _paired(new: dict[int, Gap], old: dict[int, Gap]) -> dict[int, int]:
+    found: dict[int, int] = {}
+    for rule in RULES:
+        free = old.keys() - found.values()
+        pairs = [(n, o) for n in new.keys() - found.keys() for o in free if rule(new[n], old[o])]
+        news, olds = Counter(n for n, _ in pairs), Counter(o for _, o in pairs)
+        found.update((n, o) for n, o in pairs if news[n] == olds[o] == 1)
+    return found
+
+
+def _gaps(question: str) -> dict[int, Gap]:
+    gaps: dict[int, Gap] = {}
+    for number, text, _, start, end in deletions(question):
+        if number in gaps:
+            gaps[number] = gaps[number]._replace(text=f"{gaps[number].text} {text}")
+        else:
+            before, after = question[max(0, start - 300) : start], question[end : end + 300]
+            around = [re.findall(r"\w+", blanked(side)) for side in (before, after)]
+            gaps[number] = Gap(text, around[0][-3:], around[1][:3])
+    return gaps

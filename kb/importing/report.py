@@ -1,0 +1,36 @@
+"""What an import did."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kb.errors import Problem
+
+
+class Outcome(NamedTuple):
+    """One item, and which of its parts changed."""
+
+    id: str
+    type: str  # a kind of source, card or idea
+    title: str
+    parts: tuple[str, ...] = ()
+
+
+@dataclass
+class Report:
+    added: list[Outcome] = field(default_factory=list)
+    changed: list[Outcome] = field(default_factory=list)
+    unchanged: list[Outcome] = field(default_factory=list)
+    left: list[Outcome] = field(default_factory=list)  # gone from the file, kept in the library
+    deleted: list[Outcome] = field(default_factory=list)  # in the file, deleted by the user
+    # Cards whose number went to another subject, by that number, under the ids that they have now.
+    aside: dict[str, Outcome] = field(default_factory=dict)
+    replaced: list[Outcome] = field(default_factory=list)  # likewise, but only a title, and gone
+    reviews: int = 0  # that were added
+    problems: list[Problem] = field(default_factory=list)
+    kinds: dict[str, str] = field(default_factory=dict)  # what each file was taken for
+    passed_over: dict[str, list[str]] = field(default_factory=dict)  # paths, by what they are
+
+    @property
+    def failed(self) -> bool:
+        """Whether a file or an entry did not arrive."""
+        return any(problem.serious for problem in self.problems)

@@ -1,0 +1,64 @@
+"""A card's question and answer: writing an outside text there, and their three-way merge."""
+
+import re
+from functools import lru_cache
+from itertools import accumulate
+
+from kb.markup.sections import Sections, card_body, split_card
+
+# One line that starts with a letter is a paragraph, and with this many it is no `Answer` label.
+PLAIN = re.compile(r"(?=(?:[^a-z\n]*[a-z]){8})[A-Za-z].*")
+_split = lru_cache(maxsize=16)(split_card)  # one merge asks about the same few texts many times
+
+
+def deck_body(question: str, answer: str) -> str:
+    return card_body(_contained(question), _contained(answer))
+
+
+def _contained(text: str) -> str:
+    """Text that would start a section, a snippet or an endless fence is set as a quotation."""
+    text = "\n".join(text.replace("\0", "").splitlines()).strip()
+    if PLAIN.fullmatch(text):
+        return text
+    probe = _split(f"## Question\n\n{text}\n\n## Answer\n\nend\n")
+    if probe == Sections(text, "end", "", None):
+        return text
+    return "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
+
+
+def merge_sides(ours: str, base: str, theirs: str) -> tuple[str, list[str], list[str]]:
+    """The merged body, the sides that changed, and those in which the user's own text stays."""
+    changed: list[str] = []
+    overruled: list[str] = []
+    if theirs in (base, ours):
+        return ours, changed, overruled
+    for side in ("question", "answer"):
+        mine, old, new = (getattr(_split(body), side) for body in (ours, base, theirs))
+        if new in (old, mine):
+            continue
+        merged = _replaced(ours, side, new) if mine == old else None
+        (changed if merged else overruled).append(side)
+        ours = merged or ours
+    return ours, changed, overruled
+
+
+def _replaced(body: str, side: str, new: str) -> str | None:
+    """The body with one side rewritten, at the place where that changes nothing else."""
+    before = _parts(body)
+    old = before[side]
+    if old:
+        ends = accumulate(len(part) + len(old) for part in body.split(old)[:-1])
+        places = [end - len(old) for end in ends]
+    else:
+        places = [heading.end() for heading in re.finditer(rf"(?im)^#+ *{side}.*\n?", body)]
+    for at in places:
+        candidate = body[:at] + (new if old else f"\n{new}\n") + body[at + len(old) :]
+        if _parts(candidate) == before | {side: new}:
+            return candidate
+    return None
+
+
+def _parts(body: str) -> dict[str, str]:
+    question, answer, notes, snippet, *_ = _split(body)
+    code = snippet.code if snippet else ""
+    return {"question": question, "answer": answer, "notes": notes, "code": code}

@@ -1,0 +1,111 @@
+"""What the commands that write need to know of the files that they do not read."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from kb.errors import Problem
+from kb.library.folder import file_key
+from kb.model import Item
+
+if TYPE_CHECKING:
+    from kb.index.cache import Index
+
+LEFT_OUT = """
+SELECT path, line, message FROM problems CROSS JOIN files USING (path)
+WHERE path < 'reviews/' AND NOT EXISTS (SELECT 1 FROM items WHERE path = files.path)
+"""
+REFERRERS = """
+SELECT start FROM edges WHERE end = :key AND relation IN ('FROM', 'REQUIRES')
+UNION SELECT start FROM links WHERE name = :name AND target = :key
+"""
+SOURCES = "type NOT IN ('card', 'method')"
+UNNUMBERED = "type = 'card' AND (idea OR id NOT GLOB '[0-9]*')"
+
+
+class Listing(NamedTuple):
+    """An item as lists show it. Without a title or a text, its title is its id."""
+
+    path: str
+    id: str
+    type: str
+    title: str
+    idea: bool
+
+
+class Inventory:
+    """Items go by `key(id)`. A search may give too many, since the caller reads their files."""
+
+    def __init__(self, index: "Index") -> None:
+        self.index = index
+        self._clues: dict[bool, dict[str, list[str]]] = {}
+
+    def listing(self, name: str) -> Listing | None:
+        sql = "SELECT path, id, type, title, idea FROM items WHERE key = ? AND type != 'method'"
+        return next(map(Listing._make, self.index.rows(sql, [_text(name)])), None)
+
+    @cached_property
+    def files(self) -> dict[str, list[str]]:
+        """The files of all items, broken ones and copies too, by the id that each is named for."""
+        found = defaultdict(list)
+        for path in self.index.column("SELECT path FROM files WHERE path < 'reviews/'"):
+            found[file_key(path)].append(path)
+        return dict(found)
+
+    @cached_property
+    def left_out(self) -> dict[str, Problem]:
+        """Why each file that gives no item does not, by the id that it is named after."""
+        return {file_key(row[0]): Problem(*row) for row in self.index.rows(LEFT_OUT)}
+
+    def copies(self) -> list[str]:
+        """The files whose id or uid is another file's."""
+        unowned = "SELECT path FROM items JOIN uids USING (key) WHERE NOT owned"
+        return self.index.column(f"SELECT path FROM files WHERE shadowed UNION {unowned}")
+
+    def ids(self) -> list[str]:
+        """As they are spelt."""
+        return self.index.column("SELECT id FROM items WHERE type != 'method'")
+
+    def sources(self) -> dict[str, str]:
+        """Each source's file."""
+        return dict(self.index.rows(f"SELECT key, path FROM items WHERE {SOURCES}"))
+
+    def with_written_uids(self) -> list[str]:
+        return self.index.column("SELECT DISTINCT key FROM uids WHERE written")
+
+    def referrers(self, name: str) -> list[str]:
+        """The other items that link to an id."""
+        from kb.markup.links import link_name
+
+        return self.index.column(REFERRERS, {"key": _text(name), "name": _text(link_name(name))})
+
+    def called(self, name: str) -> list[str]:
+        """The items with this id, citation key or alias."""
+        from kb.markup.links import link_name
+
+        return self.index.column("SELECT key FROM names WHERE name = ?", [_text(link_name(name))])
+
+    def namesakes(self, item: Item) -> Iterator[str]:
+        """The sources, ideas and unnumbered cards that share an identifier or title with `item`."""
+        from kb.model.identity import clues
+
+        if item.is_card not in self._clues:
+            found = self._clues.setdefault(item.is_card, defaultdict(list))
+            where = UNNUMBERED if item.is_card else SOURCES
+            sql = f"SELECT key, type, title, url, doi, arxiv FROM items WHERE {where}"
+            for name, kind, title, url, doi, arxiv in self.index.rows(sql):
+                for clue in clues(Item(name, kind, title, url=url, doi=doi, arxiv=arxiv)):
+                    found[clue].append(name)
+        if known := self._clues[item.is_card]:
+            for clue in clues(item):
+                yield from known.get(clue, ())
+            if item.citekey:
+                yield from self.called(item.citekey)
+        if item.is_card and "{{" in item.title:  # the index has such titles with their blanks
+            yield from self.index.column("SELECT key FROM items WHERE clozes != ''")
+
+
+def _text(name: str) -> str:
+    """An argument or a file's name need not be valid Unicode, as SQLite's text must."""
+    return name.encode(errors="replace").decode()
