@@ -12,6 +12,10 @@ class UsageError(KbError):
     """The request itself is malformed: a broken query, say."""
 
 
+class StaleTurn(KbError):
+    """The request is for a turn of a review that is over, and changed nothing."""
+
+
 class Problem(NamedTuple):
     """Something to say about one line of one file."""
 

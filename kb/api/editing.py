@@ -5,9 +5,11 @@ from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle, Id, texts
+from kb.errors import UsageError
 from kb.model import Item
 
 if TYPE_CHECKING:
+    from kb.api.types import Found
     from kb.edit.add_paper import Added
     from kb.importing import Progress, Report
 
@@ -56,6 +58,25 @@ class Editing(Handle):
         with editing(self.index, dry_run) as draft:
             return import_files(draft, [fspath(path) for path in paths], kind, progress)
 
+    def update(
+        self, item_id: Id, /, *, text: str | None = None, was: str | None = None, **fields: object
+    ) -> "Found":
+        """Set an item's `fields`, or replace its file's whole `text`, and return the item.
+
+        `was` is the `text` that `read` gave. If the file has changed since, a ChangedError says so.
+        """
+        from kb.edit.draft import editing
+        from kb.edit.update import update_fields, update_text
+
+        if text is not None and fields:
+            raise UsageError("Give either the whole text or fields.")
+        with editing(self.index) as draft:
+            if text is not None or was is not None:
+                update_text(draft, str(item_id), str(was if text is None else text), was)
+            if fields:
+                update_fields(draft, str(item_id), fields)
+        return self.get(item_id)
+
     def move(self, old: Id, new: Id) -> int:
         """Change an id, with its links and history. Returns how many files' links followed."""
         from kb.edit.draft import editing
@@ -63,11 +84,3 @@ class Editing(Handle):
 
         with editing(self.index) as draft:
             return move(draft, str(old), str(new))
-
-    def bibliography(self, *expression: str) -> list[Item]:
-        """The sources that match, with all their fields and a `citekey` that no other has."""
-        from kb.index.inventory import Inventory
-        from kb.library.citing import cited
-
-        keys = [found.key for found in self.query(*expression)]
-        return cited(self.library, Inventory(self.index).sources(), keys)

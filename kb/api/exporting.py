@@ -7,6 +7,7 @@ from kb.api.graph import Graph
 from kb.api.handle import clock
 from kb.api.reading import Reading
 from kb.errors import KbError, UsageError, did_you_mean
+from kb.model import Item
 
 
 def export_formats() -> list[str]:
@@ -42,6 +43,12 @@ class Exporting(Graph, Reading):
         if output:
             write_output(self.library, Path(output), content, writer.suffixes, writer.opening)
         return content
+
+    def bibliography(self, *expression: str) -> list[Item]:
+        """The sources that match, with all their fields and a `citekey` that no other has."""
+        from kb.exporting.writers import Selection
+
+        return Selection(self.index, self.query(*expression), bool(expression), clock()).sources()
 
     def view(self, *expression: str, output: str | PathLike[str] = "kb-map.html") -> int:
         """Write the graph as one HTML file, and return how many nodes it has."""

@@ -22,3 +22,7 @@ class Folder(Handle):
     def init(self, *, starter: bool = False) -> "Created":
         """Add what the library lacks of its folders and, if asked, of the starter's items."""
         return init(self.library.root, starter=starter)
+
+    def trust(self, *, revoke: bool = False) -> None:
+        """Let the library's code run unasked, and follow the links that now lead out of it."""
+        (self.library.distrust if revoke else self.library.trust)()

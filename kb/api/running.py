@@ -106,6 +106,8 @@ class Running(Reading):
     ) -> Iterator[Problem | None]:
         """Run the snippet of each of these cards, and give its failure or None."""
         for card in cards:
+            if not self.library.trusted:
+                raise KbError("This library's snippets wait for you to read them and run: kb trust")
             with self.programs(card.id)[0].start(timeout) as run:
                 for _ in run.output():
                     pass

@@ -25,6 +25,10 @@ def check_output(library: Library, path: Path, suffixes: str, opening: bytes = b
         raise UsageError(f"{path} is a folder or a device. Give the name of a file.")
     if _belongs_to_a_library(library, target):
         raise UsageError(f"{path} is among a library's own files. Choose another place.")
+    for step in (path.absolute(), *path.absolute().parents):
+        link = Path(os.path.realpath(step.parent), step.name)
+        if link.is_symlink() and link.is_relative_to(library.root):
+            library.resolve(link.relative_to(library.root))  # refuses one that is not trusted
     if not target.exists():
         return target
     advice = "Choose another name, or delete the file first."

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,14 +18,11 @@ if TYPE_CHECKING:
 XML_ESCAPE = "&#{};"
 
 
-@dataclass
 class Selection:
-    """What to export, from an index that is fresh."""
+    """What to export, from an index that is fresh. `narrowed` means by a query."""
 
-    index: Index
-    items: list[Found]
-    narrowed: bool  # by a query
-    now: datetime
+    def __init__(self, index: Index, items: list[Found], narrowed: bool, now: datetime) -> None:
+        self.index, self.items, self.narrowed, self.now = index, items, narrowed, now
 
     def graph(self) -> Elements:
         from kb.graph.elements import elements, part
@@ -37,9 +33,8 @@ class Selection:
         from kb.index.inventory import Inventory
         from kb.library.citing import cited
 
-        return cited(
-            self.index.library, Inventory(self.index).sources(), [item.key for item in self.items]
-        )
+        keys = [item.key for item in self.items]
+        return cited(self.index.library, Inventory(self.index).sources(), keys)
 
 
 class Writer(NamedTuple):

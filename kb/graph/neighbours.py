@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from kb.index import Index, graph
 from kb.index.mentions import mentions
-from kb.library.files import read_text
 from kb.markup.links import links_in
 from kb.methods.catalog import Method, methods
 from kb.model import Item, key, plain_words
@@ -62,6 +61,8 @@ class Passage(NamedTuple):
 
 
 def page(index: Index, item: Found) -> Page:
+    from kb.library.document import Document  # YAML is slow to import
+
     edges = sorted(graph.edges_at(index, item.key, broken=True), key=lambda e: (-e[2], e[1], e[0]))
     others = {other.key: other for other in by_keys(index, [end for end, _, _ in edges])}
     links = [
@@ -71,10 +72,10 @@ def page(index: Index, item: Found) -> Page:
     ]
     if item.path is None:
         return Page(item, Item(body=methods()[item.id].summary), "", links, [])
-    document = index.library.document(item.path)
+    text = index.library.text(item.path)
     tags = graph.inherited_tags(index, item.key) if item.type == "card" else []
     subjects = [tag.removeprefix("tag:") for tag in tags if tag not in READING_STATES]
-    return Page(item, document.item, read_text(index.library.root / item.path), links, subjects)
+    return Page(item, Document(text, item.path).item, text, links, subjects)
 
 
 def linked_methods(index: Index, item: Found) -> list[Method]:

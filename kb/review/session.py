@@ -12,7 +12,7 @@ from datetime import datetime
 from threading import RLock
 from typing import TYPE_CHECKING, NamedTuple
 
-from kb.errors import KbError, UsageError
+from kb.errors import KbError, StaleTurn, UsageError
 from kb.index import Index
 from kb.index.reviews import Reviews
 from kb.model import GRADES, Event, join_cloze
@@ -26,10 +26,6 @@ if TYPE_CHECKING:
     from kb.review.faces import Answer, Lapse, Question
 
 RETURNS_AFTER = 10  # a forgotten card returns after this many others, or last if fewer are left
-
-
-class StaleTurn(KbError):
-    """The request is for a turn that is over, and changed nothing."""
 
 
 class Turn(NamedTuple):

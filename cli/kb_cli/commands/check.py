@@ -16,7 +16,7 @@ def check(
 ) -> None:
     """Check files and links, and run every snippet.
 
-    A snippet is code, and runs with your rights. Use --no-run on a library that you have not read.
+    A snippet is code, and runs with your rights. In a cloned library it waits for `kb trust`.
     """
     base = open_library()
     with working("Checking"):
@@ -24,7 +24,10 @@ def check(
         items = list({item.key: item for item in base.query()}.values())  # a cloze card is one file
     runnable = [item for item in items if item.runnable]
     outcome = f"{counted(len(runnable), 'snippet')} not run"
-    if not no_run:
+    waiting = bool(runnable) and not no_run and not base.library.trusted
+    if waiting:
+        outcome = f"{counted(len(runnable), 'snippet')} waiting for `kb trust`"
+    elif not no_run:
         runs = base.check_snippets(runnable, timeout)
         failures = list(filter(None, progress(runs, "Running snippets", len(runnable))))
         problems += failures
@@ -35,4 +38,4 @@ def check(
         tell(str(problem) if problem.serious else f"{problem} (remark)")
     faults = sum(problem.serious for problem in problems)
     tell(f"{counted(len(items), 'item')}, {outcome}, {counted(faults, 'problem')}.")
-    raise typer.Exit(1 if faults else 0)
+    raise typer.Exit(1 if faults or waiting else 0)

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Mapping, Sequence
 
 import typer
-from rich.cells import cell_len, set_cell_size
 
 from kb_cli.terminal import ACCENT, coloured, printable, width
 
@@ -69,9 +68,16 @@ def _one_line(cell: str) -> str:
 
 
 def _length(cell: str) -> int:
-    return len(cell) if cell.isascii() else cell_len(cell)
+    if cell.isascii():
+        return len(cell)
+    from rich.cells import cell_len
+
+    return cell_len(cell)
 
 
 def _sized(cell: str, size: int) -> str:
-    length = _length(cell)
-    return cell + " " * (size - length) if length <= size else set_cell_size(cell, size - 1) + "…"
+    if (length := _length(cell)) <= size:
+        return cell + " " * (size - length)
+    from rich.cells import set_cell_size
+
+    return set_cell_size(cell, size - 1) + "…"

@@ -1,0 +1,20 @@
+"""kb trust"""
+
+from typing import Annotated
+
+import typer
+
+from kb_cli.context import open_library
+from kb_cli.terminal import tell
+
+
+def trust(
+    revoke: Annotated[bool, typer.Option("--revoke", help="Take the trust back.")] = False,
+) -> None:
+    """Trust a library that you cloned or copied.
+
+    Then `kb check` runs its snippets, and kb follows the symbolic links that now lead out of it.
+    """
+    base = open_library()
+    base.trust(revoke=revoke)
+    tell(f"{base.library.root} is {'no longer ' * revoke}trusted on this computer.")
