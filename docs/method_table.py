@@ -1,21 +1,21 @@
 """Prints method-table.md, from the catalog and the starter library. A test keeps the two alike."""
 
+from pathlib import Path
+
 import kb
-from kb.library.starter import STARTER
 from kb.methods.catalog import methods
 
 HEAD = """# Every method
 
-`kb run method NAME` runs a method's worked example, and `kb run card ID` a card. An extra is
-installed from the clone: `pip install ".[deep]"` for PyTorch, `pip install ".[ml]"` for
-scikit-learn, XGBoost and UMAP, `pip install ".[bert]"` for Transformers.
-`python docs/method_table.py` prints this page.
+Run a method's worked example with `kb run method NAME`, and a card with `kb run card ID`. If it
+needs an extra, [install that first](methods.md#extras). `python docs/method_table.py` prints this
+page.
 
 | method | source | cards that run it, or else name it | extra | checked against |
 |---|---|---|---|---|"""
 
 print(HEAD)
-graph = kb.open(STARTER).graph()
+graph = kb.open(Path(__file__).resolve().parents[1]).graph()
 for method in methods().values():
     users = [(card, edge) for card, _, edge in graph.in_edges(method.id, keys=True)]
     cards = [card for card, edge in users if edge == "RUNS"] or [

@@ -13,7 +13,7 @@ clustered on the subject. With no features, μ(t) = Σ d(u) / n(u) is the mean c
 
 Each takes one row per interval (start, stop] of a subject's follow-up, in any order.
 
-Cai and Schaubel, Analysis of Recurrent Event Data, Handbook of Statistics 23.
+Cai and Schaubel (2003), Analysis of Recurrent Event Data, Handbook of Statistics 23.
 doi:10.1016/S0169-7161(03)23034-0
 
 ```python
