@@ -37,7 +37,7 @@ class Dialogue:
                 self._show_question(
                     turn
                 )  # in a pipe, the answer follows the question that is there
-            drawn = turn.id
+            drawn = "" if turn.answer else turn.id
             if turn.answer:
                 self._rule()
                 pages.show_answer(self.screen, turn.answer)
