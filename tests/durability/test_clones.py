@@ -150,3 +150,15 @@ def test_a_card_made_by_copying_a_file_gets_a_history_of_its_own(desk):
     desk.base.grade(1, "good")
     (desk.root / "cards/5.md").unlink()
     assert [(card.id, card.reviews) for card in desk.base.query()] == [("1", 1)]
+
+
+def test_a_colleagues_copy_gives_no_history_to_another_subject(deck):
+    colleague = kb.open(shutil.copytree(deck.root, deck.root.with_name("colleague")))
+    deck.base.add_card("Brier score", "What is scored?", "Forecasts", id="7")
+    colleague.add_card("Krebs cycle", "Where does it run?", "In mitochondria", id="7")
+    for name in ("7", "a"):
+        colleague.grade(name, "good", "2026-03-01")
+    colleague.export("anki", output=(package := deck.root.with_name("theirs.apkg")))
+    (new,) = deck.base.import_files(package).added
+    assert "Krebs" in new.title
+    assert [deck.base.get(name).reviews for name in ("7", new.id, "a")] == [0, 1, 1]

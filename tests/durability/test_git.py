@@ -3,6 +3,7 @@
 import json
 import random
 import subprocess
+from collections import defaultdict
 
 import pytest
 
@@ -92,7 +93,7 @@ class Clone:
         self.git("stash")
         if self.random.random() < 0.5:
             self.check()
-            self.git("stash", "pop")
+            self.git("stash", "pop") or self.git("reset", "--hard")
 
     def revert(self):
         self.commit()
@@ -101,13 +102,19 @@ class Clone:
             self.settle("revert")
 
     def check(self):
-        """Each card has all the reviews of its subject that this clone holds, and no others."""
+        """Each review that this clone holds is on one card of its subject, if that has any.
+
+        A conflict that was settled file by file can leave a subject with two cards.
+        """
         files = self.root.glob("reviews/*.jsonl")
         held = {json.loads(line)["id"] for file in files for line in file.read_text().splitlines()}
+        found = defaultdict(list)
         for card in self.base.query("type:card"):
-            own = {event for event in held if self.world.subjects[event] == subject_of(card.title)}
-            assert {event.id for event in self.base.history(card.id)} == own, card
-            assert card.reviews == len(own)
+            assert card.reviews == len(history := self.base.history(card.id))
+            assert not (self.world.untouched_by_git and subject_of(card.title) in found)
+            found[subject_of(card.title)] += [event.id for event in history]
+        for subject, events in found.items():
+            assert sorted(events) == sorted(e for e in held if self.world.subjects[e] == subject)
 
 
 class World:
