@@ -1,7 +1,6 @@
 """The entry point: finds the command, runs it, and turns errors into one line and a status."""
 
 import gc
-import sqlite3
 import sys
 from collections.abc import Iterator, Mapping
 from importlib import import_module
@@ -104,7 +103,11 @@ def main() -> None:
     except OSError as error:
         remark(f"{error.filename or 'kb'}: {error.strerror or error}.")
         sys.exit(1)
-    except sqlite3.Error as error:
+    except Exception as error:
+        import sqlite3  # a command that opens no library does not load it
+
+        if not isinstance(error, sqlite3.Error):
+            raise
         remark(f"The index in your cache folder cannot be used: {error}. Your files are unharmed.")
         sys.exit(1)
     finally:

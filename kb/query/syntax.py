@@ -18,13 +18,11 @@ LONGEST = 50_000  # characters
 LONGEST_TERM = 800  # SQLite limits a pattern's length, and the words of a name
 DEEPEST = 10  # SQLite's parser takes little more
 
-TOKEN = re.compile(
-    r"""(?P<flag>--\w[\w-]*) | (?P<mark>[()] | -(?=[^\s)]))
+# Compiled on first use, since commands that parse no query load this module too.
+TOKEN = r"""(?x) (?P<flag>--\w[\w-]*) | (?P<mark>[()] | -(?=[^\s)]))
     | (?: (?P<field>[A-Za-z]+) : (?!//) )? (?: ["“](?P<quoted>[^"“”]*)["”] | (?P<bare>[^\s()"“”]+) )
-    | (?P<stray>["“”])""",
-    re.VERBOSE,
-)
-YEARS = re.compile(r"(?P<sign>[<>]=?)?(?P<year>\d{1,4})|(?P<low>\d{1,4})?\.\.(?P<high>\d{1,4})?")
+    | (?P<stray>["“”])"""
+YEARS = r"(?P<sign>[<>]=?)?(?P<year>\d{1,4})|(?P<low>\d{1,4})?\.\.(?P<high>\d{1,4})?"
 
 
 class Term(NamedTuple):
@@ -84,7 +82,8 @@ def terms(node: Node, wanted: bool = True) -> Iterator[tuple[Term, bool]]:
 
 
 def _tokens(expression: str) -> Iterator[Node | str]:
-    for match in TOKEN.finditer(expression.encode(errors="replace").decode().replace("\0", " ")):
+    text = expression.encode(errors="replace").decode().replace("\0", " ")
+    for match in re.finditer(TOKEN, text):
         field, bare = (match["field"] or "").lower(), match["bare"] or ""
         if len(match[0]) > LONGEST_TERM:
             raise UsageError(f"A query's term has at most {LONGEST_TERM} characters.")
@@ -123,7 +122,7 @@ def _field(field: str, value: str) -> Node:
 def _years(value: str) -> Years:
     if re.fullmatch(r"\d{0,3}\*", value):
         return Years(int(value[:-1].ljust(4, "0")), int(value[:-1].ljust(4, "9")))
-    if not (match := YEARS.fullmatch(value)):
+    if not (match := re.fullmatch(YEARS, value)):
         raise UsageError(f'"{value}" is no year. Try year:1999, year:>2015 or year:2010..2020.')
     if not match["year"]:
         return Years(int(match["low"] or 0), int(match["high"] or 9999))
