@@ -6,7 +6,9 @@ from timing import head, row
 
 from kb.methods import survival
 
-MODELS = "Cox MTLR DiscreteTime RandomSurvivalForest DeepSurv NeuralMTLR DeepHit DRSA".split()
+MODELS = (
+    "Cox Weibull MTLR DiscreteTime RandomSurvivalForest DeepSurv NeuralMTLR DeepHit DRSA".split()
+)
 FOLDS, RESAMPLES = 5, 1000
 TIMES = np.linspace(180, 1825, 50)  # days
 

@@ -100,15 +100,6 @@ def perceptron(inputs: int, hidden: Sequence[int], outputs: int | None = None) -
     return layers if outputs is None else layers.append(nn.Linear(widths[-1], outputs))
 
 
-def starting_at(network: nn.Sequential, output: Tensor) -> nn.Sequential:
-    """The same perceptron, with its last layer set to give `output` whatever the input."""
-    weight, bias = network[-1].parameters()
-    with torch.no_grad():
-        weight.zero_()
-        bias.copy_(output)
-    return network
-
-
 def with_dropout(network: Network, share: float) -> Network:
     """The same network, which while it trains drops this share of each ReLU layer's units."""
     for layers in [module for module in network.modules() if isinstance(module, nn.Sequential)]:

@@ -13,8 +13,9 @@ cause c in interval k and j is known to have outlived that interval, i should ha
 The ranking loss is not a proper score: a large weight buys order with calibration.
 
 Departures from the paper: the softmax has a cell for outliving the last cut, so that curves need
-not end at 0. The ranking loss is a mean over pairs, with one weight for all causes. Time is cut
-at quantiles, and censoring inside an interval follows time_bins.py.
+not end at 0. The ranking loss is a mean over pairs, with one weight for all causes. A branch
+gives its scores as running sums, as in MTLR, which trains better on few subjects. Time is cut at
+quantiles, and censoring inside an interval follows time_bins.py.
 
 Lee, Zame, Yoon and van der Schaar (2018), DeepHit: A Deep Learning Approach to Survival Analysis
 with Competing Risks, AAAI 32. doi:10.1609/aaai.v32i1.11842
@@ -49,8 +50,8 @@ from torch import Tensor, nn
 from kb.methods.counts import require_count
 from kb.methods.survival.inputs import Floats, cause_codes, horizons, require, same_index
 from kb.methods.survival.model import all_or_nothing
-from kb.methods.survival.network import IntervalNetwork
-from kb.methods.training import Training, perceptron, starting_at
+from kb.methods.survival.network import IntervalNetwork, IntervalScores
+from kb.methods.training import Training, perceptron
 
 
 class DeepHit(IntervalNetwork):
@@ -117,8 +118,8 @@ class _Branches(nn.Module):
         self.shared = perceptron(features, hidden[:-1])
         width = [features, *hidden][-2] + features
         self.branches = nn.ModuleList(
-            starting_at(perceptron(width, hidden[-1:], len(scores)), scores)
-            for scores in (pooled[:-1] - pooled[-1]).reshape(causes, -1)
+            perceptron(width, hidden[-1:], len(start)).append(IntervalScores(start))
+            for start in (pooled[:-1] - pooled[-1]).reshape(causes, -1)
         )
 
     def forward(self, z: Tensor) -> Tensor:

@@ -43,7 +43,7 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid, pad
 
 from kb.methods.survival.network import IntervalNetwork
-from kb.methods.training import perceptron, starting_at
+from kb.methods.training import perceptron
 
 
 class DRSA(IntervalNetwork):
@@ -65,7 +65,7 @@ class _Recurrent(nn.Module):
         self.cuts = len(pooled) - 1
         self.embed = perceptron(features, hidden[:-1])
         self.lstm = nn.LSTM([features, *hidden][-2] + 1, hidden[-1], batch_first=True)
-        self.hazard = starting_at(perceptron(hidden[-1], [], 1), torch.zeros(1))
+        self.hazard = nn.Linear(hidden[-1], 1)
         # The log odds of the pooled hazards, which leave the LSTM only the differences to learn.
         self.offset = nn.Parameter(pooled[:-1] - pooled.flip(0).logcumsumexp(0).flip(0)[1:])
 

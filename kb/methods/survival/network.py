@@ -16,6 +16,21 @@ from kb.methods.survival.time_bins import BinnedCurves, Bins, checked_cuts, earl
 from kb.methods.training import Training, train, with_dropout
 
 
+class IntervalScores(nn.Module):
+    """Interval k scores `start`[k] + Σ ψⱼ over j ≥ k, against 0 for the open interval.
+
+    A last layer could give the scores directly, but it trains worse: with the sums, one small
+    change to every ψⱼ moves the whole curve.
+    """
+
+    def __init__(self, start: Tensor) -> None:
+        super().__init__()
+        self.start = start
+
+    def forward(self, psi: Tensor) -> Tensor:
+        return self.start + psi.flip(1).cumsum(dim=1).flip(1)
+
+
 class NetworkModel(SurvivalModel):
     """A survival model around one network, which reads the standardised features."""
 

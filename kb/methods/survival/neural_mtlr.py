@@ -6,8 +6,6 @@ Cut time at t₁ < … < tₘ. A network gives one number ψⱼ(x) per cut, wher
     P(k | x) = exp fₖ(x) / Σ exp fⱼ(x)
 
 The likelihood is MTLR's: the sum of P(k | x) over the intervals in which the event may lie.
-A last layer could give the fₖ directly, but it trains worse: with the sums, one small change to
-every ψⱼ moves the whole curve.
 
 Departures from the paper: early stopping and weight decay take the place of a penalty in the
 loss. Time is cut at quantiles, and censoring inside an interval follows time_bins.py.
@@ -39,8 +37,8 @@ assert c["MTLR"] < 0.56 and c["NeuralMTLR"] > c["truth"] - 0.03
 
 from torch import Tensor, nn
 
-from kb.methods.survival.network import IntervalNetwork
-from kb.methods.training import perceptron, starting_at
+from kb.methods.survival.network import IntervalNetwork, IntervalScores
+from kb.methods.training import perceptron
 
 
 class NeuralMTLR(IntervalNetwork):
@@ -48,10 +46,9 @@ class NeuralMTLR(IntervalNetwork):
 
     def _build(self, features: int) -> nn.Module:
         psi = perceptron(features, self.hidden, len(self.cuts_))
-        return starting_at(psi, -self._pooled.diff()).append(_IntervalScores())
+        return psi.extend([IntervalScores(self._pooled[:-1] - self._pooled[-1]), _Softmax()])
 
 
-class _IntervalScores(nn.Module):
-    def forward(self, psi: Tensor) -> Tensor:
-        scores = psi.flip(1).cumsum(dim=1).flip(1)
+class _Softmax(nn.Module):
+    def forward(self, scores: Tensor) -> Tensor:
         return nn.functional.pad(scores, (0, 1)).log_softmax(dim=1)
