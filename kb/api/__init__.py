@@ -12,6 +12,7 @@ from kb.api.handle import clock
 from kb.api.markdown import formula_as_text, parse_markdown
 from kb.api.reviewing import Reviewing
 from kb.api.running import TIME_LIMIT, Program, Running, example, methods
+from kb.api.searching import Searching
 
 __all__ = [
     "TIME_LIMIT",
@@ -30,5 +31,5 @@ __all__ = [
 ]
 
 
-class KnowledgeBase(Editing, Exporting, Folder, Reviewing, Running):
+class KnowledgeBase(Editing, Exporting, Folder, Reviewing, Running, Searching):
     """The library in `folder`; by default the one that the `kb` command would use here."""

@@ -25,4 +25,5 @@ from kb.review.optimize import Fit as Fit
 from kb.review.session import Session as Session
 from kb.review.session import Turn as Turn
 from kb.review.stats import Stats as Stats
+from kb.search.hits import Hit as Hit
 from kb.snippets.runner import Run as Run

@@ -136,6 +136,10 @@ class Index(threading.local):
         except FileNotFoundError:
             return None
 
+    @property
+    def is_open(self) -> bool:
+        return self._db is not None
+
     def close(self) -> None:
         if self._db is not None:
             self._db.close()

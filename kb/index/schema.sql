@@ -41,6 +41,16 @@ CREATE VIRTUAL TABLE words USING fts5 (
     title, labels, body, tokenize = 'porter unicode61 remove_diacritics 2'
 );
 
+-- Search makes an item's passages when it first needs them. `unsplit` lists the items that wait.
+CREATE TABLE unsplit (n INTEGER PRIMARY KEY);
+CREATE TRIGGER item_added AFTER INSERT ON items BEGIN REPLACE INTO unsplit VALUES (new.n); END;
+CREATE TRIGGER item_gone AFTER DELETE ON items BEGIN REPLACE INTO unsplit VALUES (old.n); END;
+CREATE TABLE passages (id INTEGER PRIMARY KEY, n INTEGER, kind TEXT, page INTEGER, text TEXT);
+CREATE INDEX passages_by_item ON passages (n);
+
+-- The rowid is passages.id. The columns hold terms, with spaces between.
+CREATE VIRTUAL TABLE passage_terms USING fts5 (title, body, tokenize = "ascii tokenchars '+#'");
+
 -- The rowid keeps each file's order.
 CREATE TABLE events (path TEXT, kind TEXT, uid TEXT, card TEXT, line TEXT);
 CREATE INDEX events_by_path ON events (path);

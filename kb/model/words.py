@@ -1,0 +1,62 @@
+"""Where a text's words begin and end, in any script, and the form in which they compare."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby
+
+from kb.model import STROKED
+
+# Up to the next ASCII space or sign, which is nearly always one word. C++ and C# keep their signs.
+CHUNK = r"[^\x00-/:-@\[-`{-\x7f]+(?:(?:\+\+|#)(?!\w))?"
+PART = r"[A-Z]{2,}(?=s?(?![a-z]))|[A-Z]?[a-z]+|[0-9]+"
+# Thai and Lao, Myanmar, Khmer, kana, Han and Hangul, whose words no space sets apart.
+UNSPACED = (
+    ("\u0e00", "\u0eff"),
+    ("\u1000", "\u109f"),
+    ("\u1780", "\u17ff"),
+    ("\u3040", "\u30ff"),
+    ("\u3400", "\u9fff"),
+    ("\uac00", "\ud7af"),
+    ("\uff66", "\uff9f"),
+    ("\U00020000", "\U0003ffff"),
+)
+
+
+def folded(text: str) -> str:
+    """Without case or accents: Weiß is weiss, and Łukasik is lukasik."""
+    if text.isascii():
+        return text.lower()
+    bare = re.sub("[\u0300-\u036f\xad]", "", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare.translate(STROKED))
+
+
+def is_unspaced(letter: str) -> bool:
+    return letter >= UNSPACED[0][0] and any(low <= letter <= high for low, high in UNSPACED)
+
+
+def runs(chunk: str) -> Iterator[tuple[int, str]]:
+    """The words of a CHUNK, each with its start. A run of UNSPACED letters counts as one."""
+    if chunk.isascii():
+        yield 0, chunk
+        return
+    start = 0
+    for script, letters in groupby(chunk, key=_script):
+        run = "".join(letters)
+        if script:
+            yield start, run
+        start += len(run)
+
+
+def _script(letter: str) -> str:
+    if unicodedata.category(letter)[0] not in "LMN" and letter not in "+#\xad":
+        return ""
+    return "unspaced" if is_unspaced(letter) else "spaced"
+
+
+def parts(word: str) -> list[tuple[int, str]]:
+    """What a name is made of, with each start: Graph and RAG, GPT and 4, or the LLM of LLMs."""
+    if not word.isascii() or (word.isalpha() and word[1:].islower()):
+        return []
+    found = [(part.start(), part[0]) for part in re.finditer(PART, word) if part[0] != word]
+    return [(start, part) for start, part in found if len(part) > 1 or part.isdigit()]

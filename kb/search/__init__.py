@@ -1,0 +1,1 @@
+"""Search in plain words: passages, their ranking, their vectors, and which items are alike."""

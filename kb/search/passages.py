@@ -1,0 +1,69 @@
+"""Cutting a text into passages: a few sentences each, which end where its paragraphs do.
+
+This goes by lines. The Markdown parser would take ten times as long over a whole library.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from kb.markup.cloze import filled_in
+
+LONGEST = 600  # characters, which a sentence model reads whole
+
+# What a match counts for in each kind of passage.
+WEIGHTS = {"note": 1.0, "code": 0.5, "paper": 0.6}
+
+FENCE = r"(?ms)^[ \t]*(`{3,}|~{3,})[^`\n]*\n(.*?)(?:^[ \t]*\1|\Z)"
+BLOCK_START = r"(?m)\n\s*\n|^[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?|^#+ (.*)|^(?=\|)"
+LINK = r"!?\[([^\[\]\n]*)\]\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"\n]*\")?\)"
+NO_PROSE = r"(?m)<?https?://\S+|<!--.*?-->|^[ \t]*>+|^[ \t|:=*_-]+$"
+SENTENCE_END = r"(?<=[.!?])(?<!\bal\.)(?<!\b[A-Za-z]\.) (?=[^a-z])|(?<=[。！？])"
+SECTIONS = ("question", "answer", "code", "notes", "highlights")
+
+
+class Text(NamedTuple):
+    """A passage. Each paragraph or bullet in it is one line."""
+
+    text: str
+    kind: str = "note"  # one of the WEIGHTS
+    page: int | None = None
+
+
+def of_markdown(markdown: str, title: str = "") -> list[Text]:
+    """The passages of an item's notes, and then those of its code."""
+    pieces = re.split(FENCE, filled_in(markdown))
+    prose = re.sub(LINK, r"\1", "\n\n".join(pieces[::3]))
+    blocks = (re.sub(NO_PROSE, "", block) for block in re.split(BLOCK_START, prose) if block)
+    unsaid = (*SECTIONS, title.casefold())
+    notes = packed(block for block in blocks if block.strip("*_: \n").casefold() not in unsaid)
+    code = packed(line for fence in pieces[2::3] for line in fence.splitlines())
+    return [*map(Text, notes), *(Text(text, "code") for text in code)]
+
+
+def packed(paragraphs: Iterable[str]) -> Iterator[str]:
+    """Short paragraphs joined, and long ones parted between sentences."""
+    passage = ""
+    for paragraph in paragraphs:
+        line = " ".join(paragraph.split())
+        for number, piece in enumerate([line] if len(line) <= LONGEST else sentences(line)):
+            if passage and len(passage) + len(piece) >= LONGEST:
+                yield passage
+                passage = ""
+            if piece:
+                passage += (passage and (" " if number else "\n")) + piece
+    if passage:
+        yield passage
+
+
+def sentences(line: str, longest: int = LONGEST) -> Iterator[str]:
+    """A sentence that is too long is parted between words, if it has any."""
+    for sentence in re.split(SENTENCE_END, line):
+        start = 0
+        while len(sentence) - start > longest:
+            space = sentence.rfind(" ", start + 1, start + longest)
+            end = space if space > 0 else start + longest
+            yield sentence[start:end].strip()
+            start = end
+        if rest := sentence[start:].strip():
+            yield rest

@@ -1,0 +1,77 @@
+"""The one tokeniser: from a text to the terms by which it is found and compared.
+
+>>> terms("Pooling the GraphRAG results of Weiß")
+['pool', 'graphrag', 'graph', 'rag', 'result', 'weiss']
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from Stemmer import Stemmer
+
+from kb.model.words import CHUNK, folded, is_unspaced, parts, runs
+
+STOP_WORDS = frozenset(
+    """
+    a about after all also am an and any are as at be because been before being between both but by
+    can could did do does doing during each for from had has have having he her here him his how i
+    if in into is it its itself may me might more most much must my no nor not of on only or other
+    our over s shall she should so some such t than that the their them then there these they this
+    those through to too us very via vs was we were what when where whether which while who whom
+    whose why will with within would you your
+    的 了 是 在 和 与 吗 呢 什 么 什么 如何 怎么
+    """.split()
+)
+
+
+class Word(NamedTuple):
+    """One term of a text. The parts of a name such as GraphRAG lie inside the whole name."""
+
+    term: str  # the stem, by which it compares
+    plain: str  # as written, but without case or accents
+    start: int
+    end: int
+
+    @property
+    def is_stop_word(self) -> bool:
+        return self.plain in STOP_WORDS
+
+
+def words(text: str) -> Iterator[Word]:
+    """Every word with its place in the text, stop words too."""
+    for chunk in re.finditer(CHUNK, text):
+        at = chunk.start()
+        for term, plain, start, end in _words(chunk[0]):
+            yield Word(term, plain, at + start, at + end)
+
+
+def terms(text: str) -> list[str]:
+    """The stems of a text's words, in order and without stop words."""
+    return [term for chunk in re.findall(CHUNK, text) for term in _terms(chunk)]
+
+
+@lru_cache(maxsize=2**17)
+def _terms(chunk: str) -> tuple[str, ...]:
+    return tuple(word.term for word in _words(chunk) if not word.is_stop_word)
+
+
+@lru_cache(maxsize=2**17)
+def _words(chunk: str) -> tuple[Word, ...]:
+    stem = Stemmer("english", 0).stemWord  # a new one, since threads cannot share it
+    found = []
+    for at, run in runs(chunk):
+        for start, piece in _pairs(run) if is_unspaced(run[0]) else [(0, run), *parts(run)]:
+            if plain := "".join(folded(piece).split()):
+                found.append(Word(stem(plain), plain, at + start, at + start + len(piece)))
+    return tuple(found)
+
+
+def _pairs(run: str) -> Iterator[tuple[int, str]]:
+    """Where no space shows the words, each two letters stand for one. So does a Han character."""
+    for start, letter in enumerate(run):
+        if len(run) == 1 or "\u3400" <= letter <= "\u9fff":
+            yield start, letter
+        if start + 1 < len(run):
+            yield start, run[start : start + 2]
