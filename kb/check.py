@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kb.errors import Problem, did_you_mean
 from kb.graph.plan import cycles, describe_cycle
-from kb.index import Index, catalog, graph
+from kb.index import Index, catalog, concepts, graph
 from kb.index.reviews import Reviews
 from kb.library.document import Document
 from kb.markup.links import links_in
@@ -29,6 +29,7 @@ def problems(index: Index) -> list[Problem]:
     found = [
         *index.problems(),
         *_broken_links(index),
+        *concepts.unknown_broader(index),
         *_cycles(index),
         *_clashes(index),
         *_orphans(index),

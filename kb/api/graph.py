@@ -1,8 +1,9 @@
 """Asking the graph, here or in Neo4j."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from kb.api.handle import Handle, Id, clock
+from kb.api.handle import Handle, Id, clock, texts
 
 if TYPE_CHECKING:
     import networkx
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
         Synced,
         Topic,
     )
+    from kb.model import Concept
 
 
 def neo4j_server(
@@ -92,6 +94,21 @@ class Graph(Handle):
         from kb.graph.neo4j.reading import run_cypher
 
         return run_cypher(self.library, query, server, timeout=timeout)
+
+    def add_concept(
+        self, name: str, aliases: Iterable[str] = (), *, broader: Iterable[str] = ()
+    ) -> "Concept":
+        """Name a subject of your own. If it is there already, it gains these other names."""
+        from kb.edit.add_concept import add_concept
+
+        return add_concept(self.index, name, texts(aliases), texts(broader))
+
+    def concepts(self) -> "list[Concept]":
+        """Every concept, in order of id."""
+        from kb.index.concepts import all_concepts
+
+        self.index.refresh()
+        return list(all_concepts(self.index).values())
 
     def related(self, item_id: Id, limit: int = 10) -> "list[Related]":
         """The nearest sources and cards by personalised PageRank, each with the reason."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kb.index import Index
+from kb.index.concepts import all_concepts
 from kb.index.graph import edges as all_edges
 from kb.model import Edge, author_name
 from kb.query.search import Found, everything, wholes
@@ -13,9 +14,10 @@ class Node(NamedTuple):
     """`key` is unique; edges name their ends by it."""
 
     key: str
-    kind: str  # source, card, method, tag or author
+    kind: str  # source, card, method, concept, tag or author
     title: str
-    item: Found | None = None  # tags and authors have none
+    item: Found | None = None  # concepts, tags and authors have none
+    aliases: tuple[str, ...] = ()  # a concept's other names
 
 
 class Elements(NamedTuple):
@@ -34,14 +36,16 @@ def elements(index: Index) -> Elements:
     """Every node, and every edge whose ends both exist."""
     items = wholes(index, everything(index))
     nodes = {item.key: node_of(item) for item in items}
+    for name, concept in all_concepts(index).items():
+        nodes[name] = Node(name, "concept", concept.title, aliases=concept.aliases)
     names = sorted({name for item in items for name in item.authors})
     spellings = {f"author:{author_name(name)}": name for name in names}
     edges = all_edges(index)
     for end in sorted({edge.end for edge in edges if edge.relation == "WRITTEN_BY"}):
         nodes[end] = Node(end, "author", spellings[end])
     tags = {edge.end for edge in edges if edge.relation == "TAGGED"}
-    edges += broader(tags)
-    for tag in sorted(tags.union(edge.end for edge in edges if edge.relation == "BROADER")):
+    edges += (above := broader(tags))
+    for tag in sorted(tags.union(edge.end for edge in above)):
         nodes[tag] = Node(tag, "tag", tag.removeprefix("tag:"))
     return Elements(nodes, [edge for edge in edges if edge.end in nodes])
 
@@ -57,7 +61,7 @@ def broader(tags: Iterable[str]) -> list[Edge]:
 
 
 def part(graph: Elements, items: list[Found]) -> Elements:
-    """These items, their tags, authors and methods, and the edges among all of them."""
+    """These items, their tags, authors, methods and concepts, and the edges among all of them."""
     chosen = {item.key for item in items}
     keys = set(chosen)
     for start, _, end in graph.edges:

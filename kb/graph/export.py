@@ -29,7 +29,8 @@ def shared_fields(library: Library, node: Node) -> dict[str, Any]:
     """What every format says of a node."""
     item = node.item
     if item is None:
-        return {"id": node.key, "type": node.kind, "title": node.title}
+        aliases = {"aliases": list(node.aliases)} if node.aliases else {}
+        return {"id": node.key, "type": node.kind, "title": node.title, **aliases}
     fields: dict[str, Any] = {name: getattr(item, name) for name in ("id", "type", "title", "tags")}
     if node.kind == "source":
         fields |= {name: getattr(item, name) for name in SOURCE} | {"url": web_address(item.url)}

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kb.index import Index, graph
-from kb.index.mentions import mentions
+from kb.index.concepts import all_concepts
+from kb.index.edges import Subjects
 from kb.markup.links import links_in
 from kb.methods.catalog import Method, methods
 from kb.model import Item, key, plain_words
@@ -21,6 +22,7 @@ VERBS = {
     "FROM": ("from", "source of"),
     "REQUIRES": ("requires", "required by"),
     "LINKS_TO": ("links to", "linked from"),
+    "CITES": ("cites", "cited by"),
     "MENTIONS": ("mentions", "mentioned by"),
     "RUNS": ("runs", "run by"),
     "DESCRIBED_IN": ("described in", "describes"),
@@ -36,7 +38,8 @@ class Link(NamedTuple):
     relation: str
     outgoing: bool
     key: str
-    item: Found | None  # None if nothing has that id
+    item: Found | None  # None for a concept, and if nothing has that id
+    title: str  # empty if nothing has that id
 
     @property
     def verb(self) -> str:
@@ -65,8 +68,9 @@ def page(index: Index, item: Found) -> Page:
 
     edges = sorted(graph.edges_at(index, item.key, broken=True), key=lambda e: (-e[2], e[1], e[0]))
     others = {other.key: other for other in by_keys(index, [end for end, _, _ in edges])}
+    titles = {name: other.title for name, other in (all_concepts(index) | others).items()}
     links = [
-        Link(relation, bool(outgoing), end, others.get(end))
+        Link(relation, bool(outgoing), end, others.get(end), titles.get(end, ""))
         for end, relation, outgoing in edges
         if relation not in ("TAGGED", "WRITTEN_BY")
     ]
@@ -80,7 +84,7 @@ def page(index: Index, item: Found) -> Page:
 
 def linked_methods(index: Index, item: Found) -> list[Method]:
     used = graph.ends(index, item.key, "MENTIONS", "RUNS")
-    return [methods()[end.removeprefix("method:")] for end in used]
+    return [methods()[end.removeprefix("method:")] for end in used if end.startswith("method:")]
 
 
 def passages(index: Index, card: Found) -> list[Passage]:
@@ -88,12 +92,12 @@ def passages(index: Index, card: Found) -> list[Passage]:
 
     The card's own sources come first, then the works that describe its methods.
     """
-    method_ids = {method.id for method in linked_methods(index, card)}
+    subjects = Subjects(linked_methods(index, card))
     found = []
     for item in by_keys(index, graph.sources_about(index, card.key, phrase(card.title))):
         assert item.path
         for text in _paragraphs(index.library.read(item.path).body):
-            if (at := _place(text, card, method_ids)) is not None:
+            if (at := _place(text, card, subjects)) is not None:
                 found.append(Passage(item, _around(text, at)))
                 if len(found) == MOST_PASSAGES:
                     return found
@@ -130,9 +134,9 @@ def _paragraphs(markdown: str) -> Iterator[str]:
             yield " ".join(token.content.split())
 
 
-def _place(text: str, card: Found, method_ids: set[str]) -> int | None:
+def _place(text: str, card: Found, subjects: Subjects) -> int | None:
     """Where a text speaks of the card, if it does."""
-    places = [at for method_id, at in mentions(text).items() if method_id in method_ids]
+    places = list(subjects.mentioned_in(text).values())
     places += [link.start for link in links_in(text) if key(link.id) == card.key]
     if f" {' '.join(plain_words(card.title))} " in f" {' '.join(plain_words(text))} ":
         places.append(max(text.lower().find(card.title.lower()), 0))

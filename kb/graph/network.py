@@ -24,7 +24,7 @@ def to_networkx(graph: Elements) -> nx.MultiDiGraph:
     network = nx.MultiDiGraph()
     network.add_nodes_from(
         (names[key], {"kind": kind, "title": title} | (item._asdict() if item else {}))
-        for key, kind, title, item in graph.nodes.values()
+        for key, kind, title, item, _ in graph.nodes.values()
     )
     for start, relation, end in graph.edges:
         network.add_edge(names[start], names[end], key=relation, relation=relation)

@@ -15,7 +15,7 @@ from kb.graph.elements import Elements, Node
 from kb.graph.export import shared_fields
 from kb.index import Index
 from kb.methods.catalog import methods
-from kb.model import author_name
+from kb.model import HUBS, author_name
 from kb.model.identifiers import find_doi
 
 BIBO = Namespace("http://purl.org/ontology/bibo/")
@@ -24,7 +24,7 @@ VOCABULARIES = {
     **{"bibo": BIBO, "cito": CITO, "dcterms": DCTERMS, "foaf": FOAF, "owl": OWL},
     **{"rdf": RDF, "rdfs": RDFS, "schema": SDO, "skos": SKOS, "xsd": XSD},
 }
-SPACES = {"source": "item", "card": "item", "method": "method", "tag": "tag", "author": "author"}
+SPACES = {"source": "item", "card": "item", **{kind.rstrip(":"): kind.rstrip(":") for kind in HUBS}}
 SOURCE_CLASSES = {
     "paper": BIBO.AcademicArticle,
     "book": BIBO.Book,
@@ -37,6 +37,7 @@ PREDICATES = {
     "FROM": CITO.citesAsSourceDocument,
     "REQUIRES": DCTERMS.requires,
     "LINKS_TO": CITO.linksTo,
+    "CITES": CITO.cites,
     "MENTIONS": CITO.discusses,
     "RUNS": CITO.usesMethodIn,
     "DESCRIBED_IN": CITO.isDescribedBy,
@@ -47,7 +48,7 @@ Triple = tuple[URIRef, URIRef, URIRef | Literal]
 
 
 def to_rdf(index: Index, graph: Elements) -> Graph:
-    """The triples, with the vocabularies and `item:`, `tag:`, `author:` and `method:` bound."""
+    """The triples, with the vocabularies and the SPACES bound."""
     base = _base(index)
     iris = {key: _iri(base, node) for key, node in graph.nodes.items()}
     triples = Graph(store="SimpleMemory", bind_namespaces="none")
@@ -117,9 +118,10 @@ def _iri(base: str, node: Node) -> URIRef:
 def _describe(
     iri: URIRef, node: Node, fields: dict[str, Any], iris: dict[str, URIRef]
 ) -> Iterator[Triple]:
-    if node.kind == "tag":
+    if node.kind in ("tag", "concept"):
         yield iri, RDF.type, SKOS.Concept
         yield iri, SKOS.prefLabel, Literal(node.title)
+        yield from ((iri, SKOS.altLabel, Literal(alias)) for alias in node.aliases)
     elif node.kind == "author":
         yield iri, RDF.type, FOAF.Agent
         yield iri, FOAF.name, Literal(node.title)

@@ -17,6 +17,7 @@ from kb.graph.neighbours import VERBS
 from kb.graph.strength import is_hub, strength
 from kb.index import Index
 from kb.index.catalog import tags
+from kb.index.concepts import all_concepts
 from kb.index.graph import degree, edges_at
 from kb.model import author_name
 from kb.query.search import Found, by_keys
@@ -114,9 +115,11 @@ def _reason(graph: Surroundings, scores: dict[str, float], item: Found, other: F
     if kind in ("item", "method"):
         (found,) = by_keys(graph.index, [via])
         name = found.title if kind == "method" else found.id
+    elif kind == "concept":
+        name = all_concepts(graph.index)[via].title
     elif kind == "author":
         name = next(author for author in other.authors if author_name(author) == name)
     if not shared:
         return f"through {'the tag ' if kind == 'tag' else ''}{name}"
-    verb = {"tag": "are tagged", "author": "are by", "method": "use", "item": "are linked with"}
-    return f"both {verb[kind]} {name}"
+    verb = {"tag": "are tagged", "author": "are by", "method": "use", "concept": "mention"}
+    return f"both {verb.get(kind, 'are linked with')} {name}"

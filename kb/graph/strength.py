@@ -3,10 +3,12 @@
 import math
 from collections.abc import Callable
 
+from kb.model import HUBS
+
 
 def is_hub(key: str) -> bool:
-    """Whether a node is one that items merely share: a tag, an author or a method."""
-    return key.startswith(("tag:", "author:", "method:"))
+    """Whether a node is one that items merely share: a tag, author, method or concept."""
+    return key.startswith(HUBS)
 
 
 def strength(start: str, end: str, degree: Callable[[str], int]) -> float:

@@ -196,7 +196,7 @@ class Index(threading.local):
         self.settings = Settings(**json.loads(self._meta("settings")))
         if not self._is_unchanged(only):
             with self.lock():  # first, so that one look at the files is enough
-                on_disk = self.library.item_files()
+                on_disk = self.library.indexed_files()
                 if (seal := _seal(on_disk)) is None or seal != self._meta("seal"):
                     with self.writing():
                         self._update_items(on_disk)

@@ -35,6 +35,12 @@ def plain_cards(index: Index) -> dict[str, str]:
     return dict(index.rows(f"{sql} AND type = 'card'"))
 
 
+def texts(index: Index) -> list[tuple[str, str, str]]:
+    """The key, title and body of each source and card, as its file has them."""
+    sql = "SELECT key, words.title, body FROM items JOIN words ON n = words.rowid"
+    return index.rows(f"{sql} WHERE type != 'method'")
+
+
 def groups(index: Index) -> list[tuple[str, str]]:
     """Each card's key, with each group of siblings that it is in."""
     return index.rows("SELECT key, 'group:' || name FROM groups")

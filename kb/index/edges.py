@@ -1,36 +1,67 @@
-"""The one definition of the graph's edges. All of them come from what the user already wrote."""
+"""The one definition of the edges that come from what the user wrote."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from kb.index.mentions import mentions
+from kb.index.concepts import names_of
+from kb.index.mentions import Names
 from kb.markup.links import links_in
-from kb.methods.catalog import Method, methods
-from kb.model import Edge, Item, author_name, key, method_key, tag_name
+from kb.methods.catalog import Method
+from kb.model import Concept, Edge, Item, author_name, key, method_key, tag_name
 from kb.model.identity import clues
 
 
-def edges_of(item: Item, imported: set[str]) -> Iterator[Edge]:
-    """The edges that one file declares. `imported` is what its snippet takes from kb.methods."""
+class Subjects:
+    """The methods and concepts that items may be linked to."""
+
+    def __init__(self, methods: Iterable[Method], concepts: Iterable[Concept] = ()) -> None:
+        self.methods = {method_key(method.id): method for method in methods}
+        self._concept_names = names_of(concepts)
+
+    def mentioned_in(self, text: str) -> dict[str, int]:
+        """Where the text names each method and concept that it names, by key."""
+        found = self._method_names.found_in(text)
+        return found | self._concept_names.found_in(text) if self._concept_names else found
+
+    def run_by(self, imported: set[str]) -> Iterator[str]:
+        for name, method in self.methods.items() if imported else ():
+            if any(f"{method.package}.{export}" in imported for export in method.exports):
+                yield name
+
+    def described_in(self, source: Item) -> Iterator[str]:
+        return (name for clue in clues(source) for name in self._works.get(clue, ()))
+
+    @cached_property
+    def _method_names(self) -> Names:
+        return Names((name, own) for own, method in self.methods.items() for name in method.names)
+
+    @cached_property
+    def _works(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name, method in self.methods.items():
+            for title, doi, arxiv in method.described_in:
+                for clue in clues(Item(type="paper", title=title, doi=doi, arxiv=arxiv)):
+                    found[clue].append(name)
+        return found
+
+
+def edges_of(item: Item, imported: set[str], subjects: Subjects) -> Iterator[Edge]:
+    """The edges that one file declares. `imported` is what its snippet imports."""
     start, text = key(item.id), f"{item.title}\n{item.body}"
     yield from _tagged(start, item.tags)
     for target in (*item.links, *(link.id for link in links_in(text))):
         if key(target) != start:
             yield Edge(start, "LINKS_TO", key(target))
-    for method_id in mentions(text):
-        yield Edge(start, "MENTIONS", method_key(method_id))
+    yield from (Edge(start, "MENTIONS", end) for end in subjects.mentioned_in(text))
     if item.is_card:
         yield from (Edge(start, "FROM", key(target)) for target in item.sources)
         yield from (Edge(start, "REQUIRES", key(target)) for target in item.requires)
-        for method in methods().values() if imported else ():
-            if any(f"{method.package}.{name}" in imported for name in method.exports):
-                yield Edge(start, "RUNS", method_key(method.id))
+        yield from (Edge(start, "RUNS", method) for method in subjects.run_by(imported))
     else:
         for name in filter(None, map(author_name, item.authors)):
             yield Edge(start, "WRITTEN_BY", f"author:{name}")
-        for clue in clues(item):
-            for method_id in _described().get(clue, ()):
-                yield Edge(method_key(method_id), "DESCRIBED_IN", start)
+        yield from (Edge(method, "DESCRIBED_IN", start) for method in subjects.described_in(item))
 
 
 def method_edges(method: Method) -> Iterator[Edge]:
@@ -39,13 +70,3 @@ def method_edges(method: Method) -> Iterator[Edge]:
 
 def _tagged(start: str, tags: tuple[str, ...]) -> Iterator[Edge]:
     return (Edge(start, "TAGGED", f"tag:{name}") for name in map(tag_name, tags) if name)
-
-
-@cache
-def _described() -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for method in methods().values():
-        for work in method.described_in:
-            for clue in clues(Item(type="paper", title=work.title, doi=work.doi, arxiv=work.arxiv)):
-                found.setdefault(clue, []).append(method.id)
-    return found

@@ -16,7 +16,8 @@ def edges_at(index: Index, key: str, broken: bool = False) -> list[tuple[str, st
     """Each edge's other end, its relation, and whether it points away from this node."""
     return index.rows(
         "SELECT end, relation, 1 FROM edges WHERE start = ?1"
-        " AND (?2 OR relation IN ('TAGGED', 'WRITTEN_BY') OR end IN (SELECT key FROM items))"
+        " AND (?2 OR relation IN ('TAGGED', 'WRITTEN_BY', 'MENTIONS', 'BROADER')"
+        " OR end IN (SELECT key FROM items))"
         " UNION ALL SELECT start, relation, 0 FROM edges WHERE end = ?1",
         [key, broken],
     )

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 LEFT_OUT = """
 SELECT path, line, message FROM problems CROSS JOIN files USING (path)
-WHERE path < 'reviews/' AND NOT EXISTS (SELECT 1 FROM items WHERE path = files.path)
+WHERE path < 'reviews/' AND path NOT GLOB 'concepts/*'
+    AND NOT EXISTS (SELECT 1 FROM items WHERE path = files.path)
 """
 REFERRERS = """
 SELECT start FROM edges WHERE end = :key AND relation IN ('FROM', 'REQUIRES')
@@ -49,7 +50,8 @@ class Inventory:
     def files(self) -> dict[str, list[str]]:
         """The files of all items, broken ones and copies too, by the id that each is named for."""
         found = defaultdict(list)
-        for path in self.index.column("SELECT path FROM files WHERE path < 'reviews/'"):
+        sql = "SELECT path FROM files WHERE path < 'reviews/' AND path NOT GLOB 'concepts/*'"
+        for path in self.index.column(sql):
             found[file_key(path)].append(path)
         return dict(found)
 

@@ -5,7 +5,8 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from kb.errors import FileError, Problem
-from kb.index.edges import edges_of, method_edges
+from kb.index.concepts import CONFLICTED, all_concepts, update_concepts
+from kb.index.edges import Subjects, edges_of, method_edges
 from kb.index.links import add_links, forget_links, settle_links
 from kb.index.owners import add_uids, settle_uids
 from kb.index.reviews import Reviews
@@ -20,7 +21,6 @@ from kb.snippets.imports import imported_names
 if TYPE_CHECKING:
     from kb.index.cache import Index
 
-CONFLICTED = "is a conflicted copy, and is left out. Take what you want from it, then delete it."
 CODE_HEADING = re.compile(r"^[ #*_]*code[ #*_:]*$", re.IGNORECASE | re.MULTILINE)
 SECTION_HEADING = re.compile(r"#+\s*(question|answer|code|notes)\s*:?\s*$", re.IGNORECASE)
 
@@ -41,6 +41,9 @@ def update_items(index: "Index", changes: dict[str, int | None]) -> set[str]:
     uids: set[str] = set()
     # Any change may free the id that a shadowed file is waiting for.
     changes = dict(db.execute("SELECT path, stamp FROM files WHERE shadowed")) | changes
+    if concepts := [path for path in changes if path.startswith("concepts/")]:
+        update_concepts(index, {path: changes.pop(path) for path in concepts})
+    subjects = Subjects(methods().values(), all_concepts(index).values())
     for (path,) in db.execute("SELECT path FROM files").fetchall():
         if path in changes:
             uids |= _forget(db, path)
@@ -56,7 +59,7 @@ def update_items(index: "Index", changes: dict[str, int | None]) -> set[str]:
                 _report(db, error.problem)
                 continue
             if _wins_its_id(db, document, uids):
-                _add(db, document)
+                _add(db, document, subjects)
                 uids.update(add_uids(db, document.item, moves, index.settings.format))
     cards, copies = settle_uids(db, uids)
     for problem in copies:
@@ -85,7 +88,7 @@ def _leave_out(db: Connection, problem: Problem) -> set[str]:
     return uids
 
 
-def _add(db: Connection, document: Document) -> None:
+def _add(db: Connection, document: Document, subjects: Subjects) -> None:
     path, item = document.path, document.item
     item_key = key(item.id)
     for problem in document.remarks():
@@ -100,7 +103,7 @@ def _add(db: Connection, document: Document) -> None:
     snippet = sections.snippet
     _insert(db, item_key, path, item, snippet is not None, sections.question)
     db.executemany("REPLACE INTO groups VALUES (?, ?)", ((item_key, key(g)) for g in item.groups))
-    edges = list(edges_of(item, imported_names(snippet.code) if snippet else set()))
+    edges = list(edges_of(item, imported_names(snippet.code) if snippet else set(), subjects))
     add_links(db, item, (edge.end for edge in edges if edge.relation == "LINKS_TO"))
     db.executemany("INSERT OR IGNORE INTO edges VALUES (?, ?, ?)", edges)
 

@@ -1,4 +1,4 @@
--- Nodes go by key: a case-folded id, or a name after `method:`, `tag:` or `author:`.
+-- Nodes go by key: a case-folded id, or a name after `method:`, `concept:`, `tag:` or `author:`.
 
 CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
@@ -26,6 +26,14 @@ CREATE TABLE edges (
     start TEXT, relation TEXT, end TEXT, PRIMARY KEY (start, relation, end)
 ) WITHOUT ROWID;
 CREATE INDEX edges_by_end ON edges (end, relation);
+
+-- `aliases` and `broader` hold one name to a line. `concept_names` has all names as tags compare.
+CREATE TABLE concepts (
+    key TEXT PRIMARY KEY, id TEXT, title TEXT, aliases TEXT, broader TEXT, path TEXT UNIQUE
+) WITHOUT ROWID;
+CREATE TABLE concept_names (
+    name TEXT, rank INTEGER, key TEXT, PRIMARY KEY (name, rank, key)
+) WITHOUT ROWID;
 
 -- Links as written, and the names that items answer to. LINKS_TO edges are derived from the two.
 CREATE TABLE links (

@@ -10,7 +10,7 @@ from kb.errors import Problem, did_you_mean
 from kb.formats.conflicts import refuse_conflict
 from kb.markup.front_matter import join_front_matter, split_front_matter
 from kb.markup.header import Header, Value, written
-from kb.model import CITATION, Item, key
+from kb.model import CITATION, HUBS, Item, key
 from kb.model.authors import split_authors
 
 # An item's fields by their keys in the header. People also write the later spellings.
@@ -40,7 +40,7 @@ class Document:
     def _item(self, body: str) -> Item:
         header = self.header
         item_id = header.text("id") or PurePosixPath(self.path).stem
-        if key(item_id).startswith(("tag:", "author:", "method:")) or not item_id.isprintable():
+        if key(item_id).startswith(HUBS) or not item_id.isprintable():
             raise header.error("id", "cannot hold control characters or start like a query term.")
         kind = "card" if self.path.startswith("cards/") else header.text("type").lower() or "paper"
         if kind in ("card", "method") and not self.path.startswith("cards/"):

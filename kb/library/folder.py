@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 ITEM_FOLDERS = ("papers", "cards")
 ITEM_SUFFIXES = (".md", ".MD", ".markdown")
 # All that kb may write in a library.
-OWN = (*ITEM_FOLDERS, "reviews", "imports", "media", "kb.yaml", ".gitattributes")
+OWN = (*ITEM_FOLDERS, "concepts", "reviews", "imports", "media", "kb.yaml", ".gitattributes")
 JOURNAL = ".kb-change"
 UNSETTLED, UNTRUSTED = 0, 1  # stamps
 
@@ -169,6 +169,12 @@ class Library:
         papers, cards = (self.stamps(folder, ITEM_SUFFIXES) for folder in ITEM_FOLDERS)
         cards.update(papers)
         return cards
+
+    def indexed_files(self) -> dict[str, int]:
+        """The stamp of every source, card and concept, by path."""
+        found = self.item_files()
+        found.update(self.stamps("concepts", ITEM_SUFFIXES))
+        return found
 
     def content(self, path: str, limit: int = LARGEST_ITEM) -> bytes:
         return read_bytes(self._real(path), path, limit)

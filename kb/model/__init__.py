@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 GRADES = ("again", "hard", "good", "easy")
+HUBS = ("tag:", "author:", "method:", "concept:")  # how the key of a node that is no item starts
 STROKED = str.maketrans("øłđħı", "oldhi")  # Unicode does not part these from their marks
 
 
@@ -79,6 +80,20 @@ class Entry(NamedTuple):
     item: Item
 
 
+class Concept(NamedTuple):
+    """A subject of the user's own. An item that uses one of its names is linked to it."""
+
+    id: str
+    title: str
+    aliases: tuple[str, ...] = ()
+    broader: tuple[str, ...] = ()  # names of the concepts that it is part of
+    path: str = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.title, *self.aliases)
+
+
 class Edge(NamedTuple):
     """A link between two nodes, named by their keys."""
 
@@ -141,6 +156,10 @@ def author_name(author: str) -> str:
     surname, _, rest = author.partition(",")
     given, _, suffix = rest.partition(",")
     return " ".join(plain_words(f"{given} {surname} {suffix}"))
+
+
+def concept_key(concept_id: str) -> str:
+    return f"concept:{key(concept_id)}"
 
 
 def method_key(method_id: str) -> str:

@@ -8,8 +8,8 @@ from kb.query.search import wants_methods
 from kb.query.syntax import Group, Node, Not, Term, Years
 
 # Lucene splits words unlike SQLite, and review history stays on the user's computer.
-LOCAL_FIELDS = ("text", "is")
-ITEM_LINKS = ("LINKS_TO", "FROM", "REQUIRES", "MENTIONS", "RUNS", "DESCRIBED_IN")
+LOCAL_FIELDS = ("text", "is", "concept")
+ITEM_LINKS = ("LINKS_TO", "CITES", "FROM", "REQUIRES", "MENTIONS", "RUNS", "DESCRIBED_IN")
 
 
 def as_regex(pattern: str) -> str:

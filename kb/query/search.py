@@ -210,6 +210,12 @@ def hints(index: Index, tree: Node) -> Iterator[str]:
         elif field == "method" and not values.method_keys(value):
             known = catalog.ids(index, "method")
             yield f'No method is called "{value}".{did_you_mean(value, known)}'
+        elif field == "concept" and "*" not in value:
+            from kb.index.concepts import all_concepts, called
+
+            if not called(index, value):
+                hint = did_you_mean(value, [each.title for each in all_concepts(index).values()])
+                yield f'No concept is called "{value}".{hint or " Add it with kb add concept."}'
         elif field == "near" and "*" not in value:
             try:
                 lookup(index, value)

@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from kb.model import tag_name
 from kb.query import values
 from kb.query.syntax import Group, Node, Not, Term, Years
 from kb.schedule import LEECH_LAPSES
@@ -112,6 +113,15 @@ class Condition:
         return (
             self._around_methods(methods)
             + f" UNION ALL SELECT key FROM items WHERE key IN {methods}"
+        )
+
+    def _concept(self, value: str) -> str:
+        """What names the concept, or one that is part of it."""
+        named = self._globs("name", [tag_name(value)])
+        return (
+            f"WITH RECURSIVE within (concept) AS (SELECT key FROM concept_names WHERE {named}"
+            " UNION SELECT start FROM edges JOIN within ON end = concept AND relation = 'BROADER')"
+            " SELECT start FROM edges WHERE end IN within AND relation = 'MENTIONS'"
         )
 
     def _around_methods(self, methods: str) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from kb.errors import UsageError, did_you_mean
 
-FIELDS = ("tag", "type", "author", "year", "id", "method", "near", "is")
+FIELDS = ("tag", "type", "author", "year", "id", "method", "concept", "near", "is")
 STATES = ("due", "new", "idea", "suspended", "leech", "runnable")
 MOST_TOKENS = 500
 LONGEST = 50_000  # characters

@@ -7,7 +7,7 @@ import typer
 
 from kb_cli.arguments import completer
 from kb_cli.context import open_library
-from kb_cli.terminal import remark, say
+from kb_cli.terminal import counted, remark, say
 from kb_cli.waiting import working
 
 app = typer.Typer(help="Add an item by hand.", rich_markup_mode=None)
@@ -81,6 +81,29 @@ def paper(
     remark(f"{'Added' if added.new else 'Already in the library'}: {added.title}")
     if added.failure:
         remark(f"{added.failure} What you typed is saved; add it again to repeat the look-up.")
+
+
+@app.command()
+def concept(
+    name: Annotated[list[str], typer.Argument(metavar="NAME")],
+    aliases: Annotated[
+        list[str] | None,
+        typer.Option("--alias", metavar="NAME", help="Another name for it. May be repeated."),
+    ] = None,
+    broader: Annotated[
+        list[str] | None, typer.Option(metavar="CONCEPT", help="A concept that it is part of.")
+    ] = None,
+) -> None:
+    """Name a subject of your own, and print its id. Items that use one of its names are linked.
+
+    Example: kb add concept maintenance --alias mx
+    """
+    base = open_library()
+    with working():
+        added = base.add_concept(" ".join(name), _listed(aliases), broader=broader or ())
+        items = {item.key for item in base.query(f'concept:"{added.id}"')}
+    say(added.id)
+    remark(f"{' or '.join(added.names)}: named in {counted(len(items), 'item')}. See {added.path}.")
 
 
 def _listed(tags: list[str] | None) -> list[str]:

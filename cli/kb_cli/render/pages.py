@@ -51,7 +51,7 @@ def show_item(screen: Console, page: Page, history: list[Event]) -> None:
         columns = {
             "link": [link.verb for link in links],
             "id": [link.item.id if link.item else link.key for link in links],
-            "title": [link.item.title if link.item else "(not in the library)" for link in links],
+            "title": [link.title or "(not in the library)" for link in links],
         }
         print_table(columns, header=False)
     if item.type == "card":

@@ -10,9 +10,9 @@ from kb.graph.elements import Elements, Node
 from kb.model import Edge, Item
 from kb.model.identity import clues
 
-LABELS = ("Source", "Card", "Method", "Tag", "Author")
+LABELS = ("Source", "Card", "Method", "Concept", "Tag", "Author")
 RELATIONS = (
-    *("TAGGED", "WRITTEN_BY", "MENTIONS", "LINKS_TO", "FROM"),
+    *("TAGGED", "WRITTEN_BY", "MENTIONS", "LINKS_TO", "CITES", "FROM"),
     *("REQUIRES", "RUNS", "DESCRIBED_IN", "BROADER"),
 )
 FIELDS = (

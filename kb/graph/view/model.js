@@ -48,7 +48,7 @@ function plainText(html) {
 
 // With every edge pulling, thousands of nodes make one ball. So in a large graph each node keeps
 // its most telling edge, and the map becomes clusters: cards round sources, sources round tags.
-const TELLING = ["FROM", "BROADER", "TAGGED", "REQUIRES", "RUNS", "MENTIONS", "LINKS_TO"];
+const TELLING = ["FROM", "BROADER", "TAGGED", "REQUIRES", "RUNS", "MENTIONS", "LINKS_TO", "CITES"];
 
 function backbone(shown) {
   const kept = new Set();

@@ -79,6 +79,8 @@ def _asset(name: str) -> str:
 
 def _fields(node: Node) -> dict[str, Any]:
     fields = {"key": node.key, "kind": node.kind, "type": node.kind, "title": node.title}
+    if node.kind == "concept":  # drawn, and picked in the filter, as a tag is
+        fields["kind"] = "tag"
     if (item := node.item) is None:
         return fields | {"readingState": node.key in READING_STATES}
     doi = find_doi(item.doi)
@@ -98,7 +100,7 @@ def _fields(node: Node) -> dict[str, Any]:
 
 def _text(index: Index, node: Node) -> str:
     if node.item is None:
-        return ""
+        return f"Also called {', '.join(node.aliases)}." if node.aliases else ""
     if node.item.path is None:
         return methods()[node.item.id].summary
     return index.library.read(node.item.path).body

@@ -6,12 +6,14 @@ const HEADINGS = {
   FROM: ["From", "Cards"],
   REQUIRES: ["Requires", "Required by"],
   LINKS_TO: ["Links to", "Linked from"],
+  CITES: ["Cites", "Cited by"],
   MENTIONS: ["Mentions", "Mentioned in"],
   RUNS: ["Runs", "Run by"],
   DESCRIBED_IN: ["Described in", "Describes"],
   WRITTEN_BY: ["Authors", "Wrote"],
   TAGGED: ["Tags", "Tagged"],
   BROADER: ["Part of", "Includes"],
+  SIMILAR_TO: ["Reads like (inferred)", "Reads like this (inferred)"],
 };
 
 // Strings among the children become text nodes, so titles stay text.
