@@ -88,6 +88,11 @@ def test_weibull_finds_any_shape_with_no_features(shape):
     assert model.shape_ == pytest.approx(shape, rel=0.05)
 
 
+def test_weibull_names_a_group_with_no_events():
+    with pytest.raises(survival.SeparationError, match="spared"):
+        Weibull().fit(X.assign(spared=1 - ROWS.event), *OUTCOME)
+
+
 def test_uno():
     ours = [survival.uno_concordance(*OUTCOME, -X.karno, t) for t in [*TIMES, np.inf]]
     assert_close(ours, R["uno"])

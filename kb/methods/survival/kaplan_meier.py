@@ -104,8 +104,9 @@ class KaplanMeier:
 
     def _bounds(self, level: float) -> tuple[Floats, Floats]:
         s = np.where((self.survival > 0) & (self.survival < 1), self.survival, np.nan)
-        spread = np.exp(normal_quantile(level) * np.sqrt(self._variance()) / -np.log(s))
-        return s**spread, s ** (1 / spread)
+        reach = normal_quantile(level) * np.sqrt(self._variance()) / -np.log(s)
+        with np.errstate(over="ignore"):  # the lower bound is then 0
+            return s ** np.exp(reach), s ** np.exp(-reach)
 
     def _variance(self) -> Floats:
         if self.robust_variance is not None:

@@ -46,9 +46,15 @@ def _halve(
             there = likelihood(trial)
         usable = all(np.isfinite(part).all() for part in there)
         rises = usable and there.value >= value - 1e-12 * (1 + abs(value))
-        if rises and np.linalg.eigvalsh(there.information)[0] > 0:
+        if rises and _curves_every_way(there.information):
             return trial, there
     return None
+
+
+def _curves_every_way(information: Floats) -> bool:
+    """Whether it is positive definite beyond rounding, so that a step can be solved for."""
+    values = np.linalg.eigvalsh(information)
+    return bool(values[0] > 1e-15 * values[-1])
 
 
 def _require_independent(information: Floats, names: list[str]) -> None:
