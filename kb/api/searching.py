@@ -1,11 +1,18 @@
 """Search in plain words."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from kb.api.handle import Handle
 
 if TYPE_CHECKING:
     from kb.api.types import Hit
+    from kb.search.meaning import Track
+
+
+class Embedded(NamedTuple):
+    model: str
+    new: int  # passages that had no vector
+    passages: int
 
 
 class Searching(Handle):
@@ -22,3 +29,15 @@ class Searching(Handle):
         if refresh or not self.index.is_open:
             self.index.refresh()
         return search(self.index, text, self.today(), limit, prefix)
+
+    def embed(self, track: "Track | None" = None) -> Embedded:
+        """Turn on search by meaning: download the model if need be, and embed every passage.
+
+        `track(steps, label, total)` passes the steps on, and may show a bar meanwhile.
+        """
+        from kb.search.meaning import embed_all
+        from kb.search.model import fetch_model, model_name
+
+        model = fetch_model()
+        self.index.refresh()
+        return Embedded(model_name(), *embed_all(self.index, model, track))

@@ -53,7 +53,11 @@ CREATE VIRTUAL TABLE words USING fts5 (
 CREATE TABLE unsplit (n INTEGER PRIMARY KEY);
 CREATE TRIGGER item_added AFTER INSERT ON items BEGIN REPLACE INTO unsplit VALUES (new.n); END;
 CREATE TRIGGER item_gone AFTER DELETE ON items BEGIN REPLACE INTO unsplit VALUES (old.n); END;
-CREATE TABLE passages (id INTEGER PRIMARY KEY, n INTEGER, kind TEXT, page INTEGER, text TEXT);
+
+-- `digest` names the passage's vector, if it is to have one.
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY, n INTEGER, kind TEXT, page INTEGER, digest INTEGER, text TEXT
+);
 CREATE INDEX passages_by_item ON passages (n);
 
 -- The rowid is passages.id. The columns hold terms, with spaces between.

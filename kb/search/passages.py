@@ -31,14 +31,17 @@ class Text(NamedTuple):
 
 
 def of_markdown(markdown: str, title: str = "") -> list[Text]:
-    """The passages of an item's notes, and then those of its code."""
+    """The passages of an item's notes, and then those of its code.
+
+    With no notes the first is empty, so that the title can still be found.
+    """
     pieces = re.split(FENCE, filled_in(markdown))
     prose = re.sub(LINK, r"\1", "\n\n".join(pieces[::3]))
     blocks = (re.sub(NO_PROSE, "", block) for block in re.split(BLOCK_START, prose) if block)
     unsaid = (*SECTIONS, title.casefold())
     notes = packed(block for block in blocks if block.strip("*_: \n").casefold() not in unsaid)
     code = packed(line for fence in pieces[2::3] for line in fence.splitlines())
-    return [*map(Text, notes), *(Text(text, "code") for text in code)]
+    return [*map(Text, list(notes) or [""]), *(Text(text, "code") for text in code)]
 
 
 def packed(paragraphs: Iterable[str]) -> Iterator[str]:

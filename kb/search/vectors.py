@@ -1,0 +1,55 @@
+"""Vectors on disk, by the digest of their text: one file to a model, for all of a user's libraries.
+
+Each number is kept as a byte, which changes a cosine by about a thousandth.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kb.index.cache import DAMAGED
+
+
+def as_bytes(vector: NDArray[np.float32]) -> bytes:
+    return bytes(np.round(vector * (127 / np.abs(vector).max())).astype(np.int8).tobytes())
+
+
+def as_matrix(rows: list[bytes]) -> NDArray[np.float32]:
+    """A row of length 1 for each vector."""
+    matrix = np.frombuffer(b"".join(rows), np.int8).reshape(len(rows), -1).astype(np.float32)
+    matrix /= np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None]
+    return matrix
+
+
+def _open(file: Path) -> closing[sqlite3.Connection]:
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return closing(sqlite3.connect(file, timeout=60))
+
+
+TABLE = "CREATE TABLE IF NOT EXISTS vectors (digest INTEGER PRIMARY KEY, vector BLOB)"
+
+
+def load(file: Path, digests: Iterable[int]) -> dict[int, bytes]:
+    """Those of the vectors that are known. A damaged file is emptied, to be filled again."""
+    wanted = json.dumps(sorted(digests))
+    try:
+        with _open(file) as db:
+            db.execute(TABLE)
+            sql = "SELECT digest, vector FROM json_each(?) JOIN vectors ON digest = value"
+            return dict(db.execute(sql, [wanted]))
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode & 0xFF not in DAMAGED:
+            raise
+        file.write_bytes(b"")
+        return {}
+
+
+def save(file: Path, vectors: dict[int, bytes]) -> None:
+    with _open(file) as db, db:
+        db.execute(TABLE)
+        db.executemany("REPLACE INTO vectors VALUES (?, ?)", vectors.items())
