@@ -10,6 +10,7 @@ from kb.api.folder import Folder, init
 from kb.api.graph import neo4j_server, rdf_text
 from kb.api.handle import clock
 from kb.api.markdown import formula_as_text, parse_markdown
+from kb.api.papers import Papers
 from kb.api.reviewing import Reviewing
 from kb.api.running import TIME_LIMIT, Program, Running, example, methods
 from kb.api.searching import Searching
@@ -31,5 +32,5 @@ __all__ = [
 ]
 
 
-class KnowledgeBase(Editing, Exporting, Folder, Reviewing, Running, Searching):
+class KnowledgeBase(Editing, Exporting, Folder, Papers, Reviewing, Running, Searching):
     """The library in `folder`; by default the one that the `kb` command would use here."""

@@ -17,6 +17,7 @@ from kb.importing import Report as Report
 from kb.markup.sections import Sections as Sections
 from kb.markup.sections import Snippet as Snippet
 from kb.methods.catalog import Method as Method
+from kb.model.highlights import Highlight as Highlight
 from kb.query.search import Found as Found
 from kb.review.calibration import Calibration as Calibration
 from kb.review.faces import Answer as Answer

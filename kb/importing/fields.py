@@ -10,6 +10,7 @@ from kb.model.titles import likeness
 VALUES = (
     *"type title authors year url doi arxiv status read citekey et_al editors protected".split(),
     *CITATION,
+    *("pdf", "page", "highlight"),
 )
 SETS: dict[str, Callable[[str], str]] = {  # each with the form in which its members compare
     "tags": tag_name,

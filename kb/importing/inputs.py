@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,8 +14,9 @@ from kb.formats.limits import PAGE_BYTES
 from kb.formats.readers import KINDS, SUFFIXES, ReadText, kind_of
 from kb.importing.documents import documents
 from kb.importing.merge import Import
-from kb.library.files import BINARY, read_text, write_atomic
-from kb.library.folder import OWN, Library, is_conflicted_copy
+from kb.library.files import BINARY, read_text
+from kb.library.folder import OWN, is_conflicted_copy
+from kb.library.named import Named
 from kb.library.records import GIVEN, read_given
 from kb.library.trust import is_inside
 from kb.model import Item
@@ -171,30 +172,6 @@ class Inputs:
             f"here, import it once by name: kb import {shlex.quote(path)}"
         )
         self.report.problems.append(Problem(path, 1, message, serious=False))
-
-
-class Named:
-    """The paths that this clone was given by name, kept in its cache folder.
-
-    Anyone may have written a library's records, so they alone must not make kb copy in a private
-    file. Symbolic links are resolved first, since a pull may change where one leads.
-    """
-
-    def __init__(self, library: Library) -> None:
-        self._file = library.cache / "named"
-        self._paths: set[str] = set()
-        with suppress(FileNotFoundError, ValueError, TypeError):
-            self._paths = set(map(str, json.loads(self._file.read_bytes())))
-
-    def covering(self, real: Path) -> Path | None:
-        """The path itself if it was named, or else a named folder that holds it."""
-        return next((path for path in (real, *real.parents) if str(path) in self._paths), None)
-
-    def add(self, paths: Iterable[Path]) -> None:
-        new = {os.path.realpath(path) for path in paths if os.path.exists(path)} - self._paths
-        if new:
-            self._paths |= new
-            write_atomic(self._file, json.dumps(sorted(self._paths)))
 
 
 def _is_hub(text: str) -> bool:

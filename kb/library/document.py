@@ -66,6 +66,10 @@ class Document:
             groups=header.texts("groups"),
             drill=header.text("drill"),
             body=body,
+            # In format 1 these keys were the user's, so no value of theirs is an error.
+            pdf="" if kind == "card" else header.anything("pdf"),
+            page=header.anything("page") if kind == "card" else "",
+            highlight=header.anything("highlight") if kind == "card" else "",
             **({} if kind == "card" else self._citation()),
         )
 

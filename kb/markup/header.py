@@ -74,6 +74,12 @@ class Header:
             raise self.error(field, "takes one value. Put quotes around it if it starts with `[`.")
         return " ".join(self._typed(node).split())
 
+    def anything(self, field: str) -> str:
+        """The same, but a list or a mapping is no error, and is given as it was typed."""
+        if field not in self or isinstance(node := self.nodes[field][1], yaml.ScalarNode):
+            return self.text(field)
+        return " ".join(self.source[node.start_mark.index : node.end_mark.index].split())
+
     def _typed(self, node: Any) -> str:
         """`Problem #3` and `#stats` are text. Only a `#` with a space after it starts a comment."""
         if "#" not in self.source or getattr(node, "style", True):

@@ -91,6 +91,8 @@ class HtmlRenderer:
         return f'<img src="{escape(address)}" alt="{escape(description)}">'
 
     def _link(self, target: str, label: str) -> str:
+        if re.fullmatch(r"#at[-\dx]*", target):  # a highlight's rectangles
+            return label
         if address := self.link_address(target):
             return f'<a href="{escape(address)}">{label}</a>'
         if is_sound(target) and (address := self.media_address(target)):

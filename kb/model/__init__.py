@@ -56,6 +56,9 @@ class Item(NamedTuple):
     protected: tuple[str, ...] = ()  # words that keep their capitals, and names of organisations
     body: str = ""
     read: str = ""  # the day or month on which a source was read
+    pdf: str = ""  # where a source's PDF is: from the library's folder, from `~`, or absolute
+    page: str = ""  # of its source, on which a card's passage is
+    highlight: str = ""  # the id of that passage
 
     @property
     def is_card(self) -> bool:

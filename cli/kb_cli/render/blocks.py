@@ -128,7 +128,7 @@ def _emphasis(node: Node, before: str) -> Text:
 def _link(node: Node, before: str) -> Text:
     words = _inline(node.children)
     target = printable(str(node.attrs.get("href", node.attrs.get("src", ""))))
-    if node.markup == "autolink":
+    if node.markup == "autolink" or re.fullmatch(r"#at[-\dx]*", target):  # a highlight's place
         return words
     is_address = re.search(r"[:/#]|\.[a-z]", target) and not before.isalnum()
     if "title" in node.attrs:

@@ -16,7 +16,8 @@ from kb.model.authors import split_authors
 from kb.model.identifiers import find_arxiv, find_doi
 
 # `Exact title: …` sets a field to the letter. An export uses it where no plainer line would do.
-EXACT = [name for name in Item._fields if name not in ("id", "body", "idea", "groups", "drill")]
+UNLISTED = ("id", "body", "idea", "groups", "drill", "pdf", "page", "highlight")
+EXACT = [name for name in Item._fields if name not in UNLISTED]
 AS_TYPED = "Notes, as typed:"
 KEY = (
     r"authors?|author\(s\)|by|presenters?|speakers?|tags?|keywords?|year|url|link|pdf|doi|arxiv"

@@ -1,0 +1,134 @@
+"""A source's PDF, its highlights, and cards made of them.
+
+A page is counted from 1. A rectangle is `(left, bottom, right, top)` in the PDF's own points, with
+y growing upwards: what pdf.js gives from `viewport.convertToPdfPoint`. kb never writes in a PDF.
+"""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kb.api.handle import Handle, Id, texts
+from kb.errors import KbError, UsageError
+from kb.model import Item
+
+if TYPE_CHECKING:
+    from kb.api.types import Highlight
+
+MOST_RECTANGLES = 1000
+LONGEST_TEXT = 100_000
+
+
+class Papers(Handle):
+    def pdf(self, source_id: Id) -> Path | None:
+        """The real path of a source's PDF, which is safe to open or serve; None if it names none.
+
+        A KbError says why a PDF that it names cannot be had: it is not on this computer, is no
+        PDF, or lies outside a library that is not trusted.
+        """
+        from kb.library.attachments import Attachments
+
+        named = self._written(source_id).pdf
+        return Attachments(self.library).open(named) if named else None
+
+    def highlights(self, source_id: Id) -> "list[Highlight]":
+        """A source's highlights as its file has them, so they need no PDF.
+
+        Each has `id`, `page`, `rectangles`, `quote` (plain text), `colour` (a word: yellow, orange,
+        red, magenta, purple, blue, green, grey, or none), `comment` (Markdown) and `picture`
+        (`media/NAME.png`, for a box).
+        """
+        from kb.markup.highlights import highlights_in
+
+        return highlights_in(self._written(source_id).body)
+
+    def add_highlight(
+        self,
+        source_id: Id,
+        page: int,
+        rectangles: Iterable[Sequence[float]],
+        quote: str = "",
+        *,
+        colour: str = "yellow",
+        comment: str = "",
+    ) -> "Highlight":
+        """Write a highlight into the source's file, and return it.
+
+        Without a `quote` it is a box, and what the PDF shows there is saved as its picture. A
+        comment like `Q: …` also makes a card. Adding one at the same place again changes nothing.
+        """
+        from kb.edit.draft import editing
+        from kb.edit.highlights import add_highlight, keep_picture
+
+        new = _checked(page, rectangles, quote, colour, comment)
+        png = b"" if new.quote else self._picture(source_id, new)
+        with editing(self.index) as draft:
+            new = new._replace(picture=keep_picture(draft, png) if png else "")
+            return add_highlight(draft, str(source_id), new)
+
+    def card_from_highlight(
+        self,
+        source_id: Id,
+        highlight_id: str,
+        question: str = "",
+        answer: str = "",
+        *,
+        hide: str | Iterable[str] = (),
+        tags: Id | Iterable[Id] = (),
+    ) -> str:
+        """Make a card that comes `from` the source and keeps the page, and return its id.
+
+        | for | give |
+        | a question | `question`, unless the comment is one. The answer is by default the quote |
+        | a cloze | words of the quote to `hide`, or a `question` that holds `{{c1::…}}` |
+        | a picture | a box's id and a `question`. The picture goes below any `answer` |
+
+        For a region of a page, call `add_highlight` first, and pass the `id` of what it returns.
+        """
+        from kb.edit.add import add_card
+        from kb.edit.draft import editing
+        from kb.edit.highlights import card_of, find_highlight, require_source
+
+        with editing(self.index) as draft:
+            source = require_source(draft, str(source_id))
+            highlight = find_highlight(source, highlight_id)
+            card = card_of(source.id, highlight, question, answer, texts(hide))
+            return add_card(draft, card._replace(tags=texts(tags)), keep_title=False)
+
+    def _written(self, item_id: Id) -> Item:
+        found = self.get(item_id)
+        return self.library.read(found.path) if found.path else Item(found.id, found.type)
+
+    def _picture(self, source_id: Id, box: "Highlight") -> bytes:
+        from kb.formats.pdf.workers import run
+
+        if not (file := self.pdf(source_id)):
+            raise KbError(f"{source_id} has no PDF to take a picture from.")
+        try:
+            task = "kb.formats.pdf.pictures:picture_of"
+            return bytes(run(task, str(file), box.page, box.rectangles[0]))
+        except KbError as error:
+            raise KbError(f"{file.name} {error}") from None
+
+
+def _checked(
+    page: int, rectangles: Iterable[Sequence[float]], quote: str, colour: str, comment: str
+) -> "Highlight":
+    from kb.formats.limits import PDF_PAGES
+    from kb.model.highlights import Highlight, rounded
+    from kb.model.text import printable
+
+    try:
+        boxes = rounded(rectangles)
+    except (TypeError, ValueError, OverflowError):
+        boxes = ()
+    if not 0 < len(boxes) <= MOST_RECTANGLES or max(abs(n) for b in boxes for n in b) > 10**6:
+        raise UsageError(f"Give 1 to {MOST_RECTANGLES} rectangles of (left, bottom, right, top).")
+    if type(page) is not int or not 0 < page <= PDF_PAGES:
+        raise UsageError(f"A page is a whole number from 1 to {PDF_PAGES:,}.")
+    if colour and not (colour.isalpha() and len(colour) < 30):
+        raise UsageError("A colour is one word, such as yellow.")
+    if len(quote) + len(comment) > LONGEST_TEXT:
+        raise UsageError(f"A highlight holds at most {LONGEST_TEXT:,} characters.")
+    quote, comment = (printable(t.encode(errors="replace").decode()) for t in (quote, comment))
+    return Highlight(page, boxes, " ".join(quote.split()), colour, comment.strip())
