@@ -8,7 +8,9 @@ from kb.errors import Problem, did_you_mean
 from kb.graph.plan import cycles, describe_cycle
 from kb.index import Index, catalog, concepts, graph
 from kb.index.reviews import Reviews
+from kb.library.change import Change
 from kb.library.document import Document
+from kb.library.removed import Removed
 from kb.markup.links import links_in
 from kb.methods.catalog import drills, methods
 from kb.model import key
@@ -40,9 +42,11 @@ def problems(index: Index) -> list[Problem]:
 
 
 def _broken_links(index: Index) -> Iterator[Problem]:
-    hints = MOST_HINTS
+    hints, removed = MOST_HINTS, Removed(Change(index.library))
     for relation, (field, verb, kind) in RELATIONS.items():
         for path, end in graph.broken_edges(index, relation, kind):
+            if removed.named(end):  # the link waits for `kb restore`
+                continue
             document = index.library.document(path)
             if written := [name for name in getattr(document.item, field) if key(name) == end]:
                 near = set(catalog.ids(index, kind)) - {document.item.id} if hints > 0 else ()
@@ -86,12 +90,13 @@ def _unknown_drills(index: Index) -> Iterator[Problem]:
 
 def _orphans(index: Index) -> Iterator[Problem]:
     broken = {key(Path(problem.path).stem) for problem in index.problems() if problem.serious}
+    removed = Removed(Change(index.library))
     for uid, card, reviews, path in Reviews(index).orphans():
         message = (
             f'"{card}" has history (reviews: {reviews}) but no card. Restore its file, or if it '
             f"has another id now: kb mv {uid} THAT-ID"
         )
-        if key(card) not in broken:
+        if key(card) not in broken and not removed.holding(uid):
             yield Problem(path, 1, message, serious=False)
 
 

@@ -37,6 +37,9 @@ CardIds = Annotated[list[str], typer.Argument(metavar="ID...", autocompletion=co
 Format = Annotated[
     Literal["table", "json", "csv", "ids"], typer.Option("--format", help="How to print the list.")
 ]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Say what would happen, and write nothing.")
+]
 Timeout = Annotated[
     float,
     typer.Option(metavar="SECONDS", min=0.01, max=10**6, help="Stop a snippet after this long."),

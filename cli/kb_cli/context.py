@@ -38,7 +38,8 @@ def library_option() -> TyperOption:
 def open_library() -> "KnowledgeBase":
     base = kb.open(chosen_folder)
     if base.created:
-        remark(f"Created your personal library from the starter, in {base.library.root}")
+        root = base.library.root
+        remark(f"These are the starter's cards, in {root}. For an empty library: kb init DIR")
     return base
 
 
@@ -64,6 +65,18 @@ def remark_on(base: "KnowledgeBase", expression: list[str] | None = None) -> Non
         remark(hint)
 
 
-def remark_on_limits(session: "Session") -> None:
+@contextmanager
+def changing(dry_run: bool) -> Iterator["KnowledgeBase"]:
+    """The library, for a command that takes --dry-run and then says what it did."""
+    yield open_library()
+    if dry_run:
+        remark("This was a dry run: nothing was written.")
+
+
+def remark_on_limits(session: "Session", expression: list[str] | None) -> None:
     if held := session.day.held_back:
         remark(f"For another day, by the daily limits or as siblings: {counted(held, 'card')}.")
+    if held and expression:
+        import shlex
+
+        remark(f"To go through them now: kb review --practice {shlex.join(expression)}")

@@ -1,6 +1,7 @@
 """The review dialogue: show a card, wait for a key, do what it says."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -63,7 +64,12 @@ class Dialogue:
                 self._run(turn.card)
                 self._show_keys(turn)
                 continue
-            if pressed == REVEAL and not turn.answer:
+            if pressed == "p" and (pictures := self._pictures(turn)):
+                self._open(pictures)
+                continue
+            if pressed == "a" and not self.base.has_answer(turn.card.id):
+                self._take_answer(turn)
+            elif pressed == REVEAL and not turn.answer:
                 self.session.reveal(turn.id)
             elif pressed in GRADE_KEYS and (turn.answer or not self.keyboard.interactive):
                 self.session.grade(turn.id, GRADE_KEYS[pressed])
@@ -109,10 +115,33 @@ class Dialogue:
         from kb_cli.editor import open_in_editor
 
         try:
-            with self.keyboard.lent():
-                open_in_editor(self.base.library.root / str(card.path))
+            with self.keyboard.lent(), self.base.in_editor(card.id) as path:
+                open_in_editor(path)
         except KbError as error:
             self.session.news = str(error)
+
+    def _take_answer(self, turn: "Turn") -> None:
+        if text := self.keyboard.text("\nAnswer: "):
+            try:
+                self.base.answer(turn.card.id, text)
+                self.session.news = f"{turn.card.id}: answer saved"
+                self.session.reveal(turn.id)
+            except KbError as error:
+                self.session.news = f"{error} You typed: {text}"
+
+    def _pictures(self, turn: "Turn") -> list[Path]:
+        """Those of what is on the screen, so that none gives the answer away."""
+        texts = [turn.question.text, *(turn.answer[:2] if turn.answer else ())]
+        return (
+            self.base.pictures(turn.card.id, "\n\n".join(texts)) if "](" in "".join(texts) else []
+        )
+
+    def _open(self, pictures: list[Path]) -> None:
+        import typer
+
+        for picture in pictures:
+            if typer.launch(str(picture)):
+                remark(f"No viewer opened {picture}")
 
     def _run(self, card: "Found") -> None:
         from kb_cli.render.running import run_card
@@ -158,7 +187,10 @@ class Dialogue:
             spans = [f" ({span(days)})" for days in turn.answer.intervals] or [""] * len(GRADES)
             self._print_keys({key: name + spans.pop(0) for key, name in GRADE_KEYS.items()})
         reveal = {} if turn.answer else {"enter" if turn.question.drill else "space": "reveal"}
-        self._print_keys(reveal | OTHER_KEYS)
+        blank = turn.answer and not self.base.has_answer(turn.card.id)
+        offered = {"a": "add an answer"} if blank else {}
+        offered |= {"p": "pictures"} if self._pictures(turn) else {}
+        self._print_keys(reveal | offered | OTHER_KEYS)
 
     def _print_keys(self, keys: dict[str, str]) -> None:
         """A line of keys that wraps between them, never inside one."""

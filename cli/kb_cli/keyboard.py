@@ -7,7 +7,7 @@ import termios
 import tty
 from collections import deque
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 # Arrow and function keys arrive as sequences that hold digits, which must not pass for grades.
 KEY = re.compile(r"\x1b[\[O][0-9;]*[ -~]?|\x1b.?|.", re.DOTALL)
@@ -71,6 +71,16 @@ class Keyboard:
             return text.strip() or REVEAL
         finally:
             sys.stdout.write("\n")
+
+    def text(self, prompt: str) -> str:
+        """A line as it was typed, with the terminal's own editing. Ctrl-C gives none."""
+        if not self.interactive:
+            return sys.stdin.buffer.readline().decode(errors="replace").strip()
+        import readline  # noqa: F401  (which gives `input` its editing keys)
+
+        with self.lent(), suppress(EOFError, KeyboardInterrupt):
+            return input(prompt).strip()
+        return ""
 
     def _piped_line(self) -> str:
         sys.stdout.flush()

@@ -4,6 +4,7 @@ Each subject has a module, and `KnowledgeBase` combines them. Each call sees the
 now. Every command loads these modules, so a method imports what it needs inside itself.
 """
 
+from kb.api.answering import Answering
 from kb.api.editing import Editing
 from kb.api.exporting import Exporting, export_formats, import_kinds
 from kb.api.folder import Folder, init
@@ -14,6 +15,7 @@ from kb.api.papers import Papers
 from kb.api.reviewing import Reviewing
 from kb.api.running import TIME_LIMIT, Program, Running, example, methods
 from kb.api.searching import Searching
+from kb.api.tidying import Tidying
 
 __all__ = [
     "TIME_LIMIT",
@@ -32,5 +34,7 @@ __all__ = [
 ]
 
 
-class KnowledgeBase(Editing, Exporting, Folder, Papers, Reviewing, Running, Searching):
+class KnowledgeBase(
+    Answering, Tidying, Editing, Exporting, Folder, Papers, Reviewing, Running, Searching
+):
     """The library in `folder`; by default the one that the `kb` command would use here."""

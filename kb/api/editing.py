@@ -25,18 +25,22 @@ class Editing(Handle):
         tags: Id | Iterable[Id] = (),
         sources: Id | Iterable[Id] = (),
         requires: Id | Iterable[Id] = (),
+        image: str | PathLike[str] | None = None,
     ) -> str:
-        """Write a new card, and return its id."""
+        """Write a new card, or the idea that has this title, and return its id.
+
+        An `image` is copied into media/, and shown with the answer.
+        """
         from kb.edit.add import add_card
+        from kb.edit.answer import with_picture
         from kb.edit.draft import editing
         from kb.markup.sections import card_body
 
-        card = Item(
-            str(id), "card", " ".join((title or question).split()), body=card_body(question, answer)
-        )
-        linked = card._replace(tags=texts(tags), sources=texts(sources), requires=texts(requires))
+        card = Item(str(id), "card", " ".join((title or question).split()))
+        card = card._replace(tags=texts(tags), sources=texts(sources), requires=texts(requires))
         with editing(self.index) as draft:
-            return add_card(draft, linked, keep_title=bool(title))
+            body = card_body(question, with_picture(draft, answer, image))
+            return add_card(draft, card._replace(body=body), keep_title=bool(title))
 
     def add_paper(self, text: str, *, tags: Iterable[str] = (), offline: bool = False) -> "Added":
         """Add a source by title, URL, DOI or arXiv id. The last two are looked up online."""

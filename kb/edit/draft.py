@@ -25,6 +25,7 @@ from kb.model import Event, Item, key
 if TYPE_CHECKING:
     from kb.library.document import Document
     from kb.library.records import Records
+    from kb.library.removed import Removed
     from kb.model.identity import Finder
 
 
@@ -48,6 +49,7 @@ class File:
     def __init__(self, path: str, item: Item, document: "Document | None" = None) -> None:
         self.path, self.item, self.document = path, item, document
         self.uids: list[str] = []
+        self.own_keys = ""
 
 
 class Draft:
@@ -67,6 +69,12 @@ class Draft:
         from kb.library.records import Records
 
         return Records(self.change)
+
+    @cached_property
+    def removed(self) -> "Removed":
+        from kb.library.removed import Removed
+
+        return Removed(self.change)
 
     # Reading
 
@@ -109,8 +117,8 @@ class Draft:
         return named or name in methods() or bool(self.listing(name))
 
     def used(self, item_id: str) -> bool:
-        """Whether the id is taken, or was: by a card with history, or by an imported entry."""
-        if self.taken(item_id) or key(item_id) in self.records.ids:
+        """Whether the id is taken, or was: by a card with history, an entry or a removed item."""
+        if self.taken(item_id) or key(item_id) in self.records.ids or self.removed.named(item_id):
             return True
         return bool(self.reviews.under(self.reviews.moves.uids(item_id)))
 
@@ -126,8 +134,14 @@ class Draft:
             else:
                 self._finder.remove(name)
         self._unlisted.clear()
-        found = self._finder.find(item)
-        return self.get(found) if found else None
+        if found := self._finder.find(item):
+            return self.get(found)
+        # The citation key of a source that was merged into another is an alias there.
+        called = map(self.get, self.inventory.called(item.citekey) if item.citekey else ())
+        merged = (one for one in called if one and item.citekey in one.aliases and not one.is_card)
+        return next(
+            (one for one in merged if item.title in ("", one.title) or item.title in one.body), None
+        )
 
     def referrers(self, *item_ids: str) -> list[Item]:
         """The items that link to any of these ids."""
@@ -204,6 +218,10 @@ class Draft:
         file.item = item
         self._put(file)
 
+    def add_to_header(self, item_id: str, lines: str) -> None:
+        """Give a file keys that are the user's own, as lines of YAML."""
+        self._existing(item_id).own_keys += lines
+
     def remove(self, item_id: str) -> None:
         """Delete an item's file. Its events stay."""
         file = self._existing(item_id)
@@ -260,7 +278,7 @@ class Draft:
             self._write_items()
         return self.change
 
-    def set_settings(self, values: Mapping[str, str | tuple[float, ...]]) -> None:
+    def set_settings(self, values: Mapping[str, str | tuple[str, ...] | tuple[float, ...]]) -> None:
         from kb.markup.header import Header
 
         pending = self.change.files.get("kb.yaml")
@@ -286,8 +304,8 @@ class Draft:
                 from kb.library.document import new_text
 
                 self.change.write(path, new_text(file.item))
-            elif (path, file.item) != (file.document.path, file.document.item):
-                self.change.write(path, file.document.saying(file.item))
+            elif (path, file.item) != (file.document.path, file.document.item) or file.own_keys:
+                self.change.write(path, file.document.saying(file.item, file.own_keys))
                 self.change.moved_from[path] = file.document.path
 
     def _file(self, item_id: str) -> File | None:

@@ -23,6 +23,8 @@ def move(draft: Draft, old: str, new: str) -> int:
     # An entry whose card was deleted to make room now stands for the card that comes there.
     adopted = [base for base in draft.records.of(new) if not draft.holder(base.uid)]
     followed = draft.move({old: new})
+    if (moved := draft.require(new)).idea and new[0].isdigit():
+        draft.update(moved._replace(idea=False))
     for base in adopted:
         draft.records.set(base, uid=next(iter(draft.uids(new)), ""))
     return followed

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from kb.edit.draft import Draft
 from kb.errors import ChangedError, KbError, UsageError, did_you_mean
 from kb.library.document import Document
+from kb.markup.sections import has_answer
 from kb.model import Item, key
 
 
@@ -18,7 +19,7 @@ def update_fields(draft: Draft, item_id: str, fields: Mapping[str, object]) -> N
     changed = item._replace(**values)  # type: ignore[arg-type]
     if changed.is_card != item.is_card:
         raise UsageError("A card cannot become a source, nor a source a card.")
-    draft.update(changed)
+    draft.update(changed if "idea" in fields else promoted(item, changed))
 
 
 def update_text(draft: Draft, item_id: str, text: str, was: str | None = None) -> None:
@@ -29,9 +30,14 @@ def update_text(draft: Draft, item_id: str, text: str, was: str | None = None) -
     new = Document(text, path).item
     if key(new.id) != key(item.id):
         raise KbError(f"To change an id, with its links: kb mv {item.id} NEW-ID")
-    if item.uid and not new.uid:  # or its history would be left behind
-        text = Document(text, path).saying(new._replace(uid=item.uid))
-    draft.change.write(path, text)
+    kept = promoted(item, new._replace(uid=new.uid or item.uid))  # or its history would be lost
+    draft.change.write(path, text if kept == new else Document(text, path).saying(kept))
+
+
+def promoted(before: Item, after: Item) -> Item:
+    """An idea that gains an answer is a card."""
+    gained = before.idea and has_answer(after) and not has_answer(before)
+    return after._replace(idea=False) if gained else after
 
 
 def _as_field(value: object, default: object) -> object:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kb.graph.strength import is_hub
 from kb.index import Index, catalog, graph
-from kb.markup.sections import split_card
+from kb.markup.sections import has_answer
 from kb.query.search import Found, wholes
 from kb.query.values import READING_STATES
 
@@ -39,7 +39,7 @@ def _unfinished(index: Index, items: list[Found]) -> Iterator[Gap]:
                 yield Gap(item, "no card")
         elif item.idea:
             yield Gap(item, "unwritten idea")
-        elif item.key in bodies and not split_card(bodies[item.key]).answer.strip():
+        elif item.key in bodies and not has_answer(index.library.read(str(item.path))):
             yield Gap(item, "no answer")
 
 

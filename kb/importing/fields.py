@@ -55,10 +55,7 @@ def merge_fields(ours: Item, base: Item, theirs: Item) -> tuple[Item, list[str]]
 
 def common_base(bases: Sequence[Item], ours: Item) -> Item:
     """One base from several, as a merge in git leaves them: of each field, what ours follows."""
-    values: dict[str, Any] = {
-        name: tuple(dict.fromkeys(value for base in bases for value in getattr(base, name)))
-        for name in SETS
-    }
+    values: dict[str, Any] = {}
     for name in ("id", *VALUES):
         sides = [getattr(base, name) for base in bases]
         values[name] = getattr(ours, name) if getattr(ours, name) in sides else sides[0]

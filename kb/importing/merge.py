@@ -19,7 +19,7 @@ from kb.library.files import LARGEST_ITEM
 from kb.library.records import Base, Record
 from kb.markup.cloze import blanked, numbers
 from kb.markup.sections import split_card
-from kb.model import Entry, Item, key
+from kb.model import Entry, Item, key, renamed_tags
 from kb.model.titles import likeness
 
 LONGEST_BODY = int(0.9 * LARGEST_ITEM)  # bytes; the rest is for the header
@@ -39,6 +39,11 @@ class Import:
         for record in self.records.all.values():
             for place in record.files:
                 self.by_place[place].append(record)
+
+    def retagged(self, entry: Item) -> Item:
+        """An entry with its tags as the user has renamed them."""
+        renames = self.draft.settings.renamed_tags
+        return entry._replace(tags=renamed_tags(entry.tags, renames)) if renames else entry
 
     def item_id(self, base: Base) -> str | None:
         """The key of the item that an entry became; None if that is gone, or cannot be read."""
@@ -168,6 +173,8 @@ def _merge_entry(rules: Rules, at: int, base: Base | None) -> str:
     if base and not name:
         draft.refuse_if_broken(base.id)
         run.records.set(base, item=theirs, left=False)
+        if _merge_removed(rules, at, base, old):
+            return ""
         kind = "idea" if theirs.idea else theirs.type
         run.report.deleted.append(Outcome(base.id, kind, title_of(theirs)))
         return ""
@@ -177,7 +184,7 @@ def _merge_entry(rules: Rules, at: int, base: Base | None) -> str:
         parts += _merge_item(rules, at, name, old, theirs)
     else:
         body = _fitting(rules.merge_body(theirs._replace(body=""), "", theirs.body).text)
-        name = key(draft.add(rules.named(theirs)._replace(body=body)).id)
+        name = key(draft.add(run.retagged(rules.named(theirs))._replace(body=body)).id)
     result, uids = outcome(draft, name), draft.uids(name)
     uid = base.uid if base and base.uid in uids else next(iter(uids), "")
     values = {"id": result.id, "item": theirs, "uid": "" if uid == name else uid}
@@ -203,7 +210,7 @@ def _merge_item(rules: Rules, at: int, name: str, base: Item, theirs: Item) -> l
     ours = before = draft.require(name)
     if ours == Item(ours.id, ours.type, uid=ours.uid):  # an empty file asks for its entry back
         base, ours = Item(type=ours.type), ours._replace(idea=theirs.idea)
-    merged, overruled = merge_fields(ours, base, theirs)
+    merged, overruled = merge_fields(ours, *map(rules.run.retagged, (base, theirs)))
     body = rules.merge_body(ours, base.body, theirs.body)
     numbered = theirs.id and not base.id
     merged = merged._replace(body=_fitting(body.text), idea=ours.idea and not numbered)
@@ -218,6 +225,26 @@ def _merge_item(rules: Rules, at: int, name: str, base: Item, theirs: Item) -> l
         rules.run.report.problems.append(Problem(*place, f"{draft.path(name)} {remark}", False))
     fields = [field for field in (*VALUES, *SETS) if getattr(merged, field) != getattr(ours, field)]
     return [*fields, *body.parts]
+
+
+def _merge_removed(rules: Rules, at: int, base: Base, old: Item) -> bool:
+    """Whether the entry's item was removed with kb. Its changes then wait in the kept file."""
+    run, removed, theirs = rules.run, rules.draft.removed, base.item
+    kept = removed.holding(base.uid or key(base.id)) if theirs.is_card else removed.named(base.id)
+    if not kept:
+        return False
+    ours = kept.document.item
+    merged = merge_fields(ours, run.retagged(old), run.retagged(theirs))[0]
+    merged = merged._replace(body=_fitting(rules.merge_body(ours, old.body, theirs.body).text))
+    if merged != ours:
+        rules.draft.change.write(kept.place, kept.document.saying(merged))
+    if merged.body != ours.body:
+        message = (
+            f"has new text for {ours.id}, which you removed. It comes with: kb restore {ours.id}"
+        )
+        run.report.problems.append(Problem(str(rules.path), rules.entries[at].line, message, False))
+    run.report.unchanged.append(Outcome(ours.id, ours.type, title_of(ours)))
+    return True
 
 
 def _fitting(body: str) -> str:

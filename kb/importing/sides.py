@@ -4,26 +4,13 @@ import re
 from functools import lru_cache
 from itertools import accumulate
 
-from kb.markup.sections import Sections, card_body, split_card
+from kb.markup.sections import card_body, contained, split_card
 
-# One line that starts with a letter is a paragraph, and with this many it is no `Answer` label.
-PLAIN = re.compile(r"(?=(?:[^a-z\n]*[a-z]){8})[A-Za-z].*")
 _split = lru_cache(maxsize=16)(split_card)  # one merge asks about the same few texts many times
 
 
 def deck_body(question: str, answer: str) -> str:
-    return card_body(_contained(question), _contained(answer))
-
-
-def _contained(text: str) -> str:
-    """Text that would start a section, a snippet or an endless fence is set as a quotation."""
-    text = "\n".join(text.replace("\0", "").splitlines()).strip()
-    if PLAIN.fullmatch(text):
-        return text
-    probe = _split(f"## Question\n\n{text}\n\n## Answer\n\nend\n")
-    if probe == Sections(text, "end", "", None):
-        return text
-    return "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
+    return card_body(contained(question), contained(answer))
 
 
 def merge_sides(ours: str, base: str, theirs: str) -> tuple[str, list[str], list[str]]:

@@ -214,15 +214,12 @@ class Index(threading.local):
         return found[0][0] if found else None
 
     def _start_afresh(self) -> None:
-        from kb.index.items import add_methods
-
         self.close()
         for suffix in () if self.in_memory else ("", "-wal", "-shm", "-journal"):
             Path(f"{self._file}{suffix}").unlink(missing_ok=True)
         self.db.execute("PRAGMA journal_mode = WAL")
         with self.db as db:
             db.executescript("BEGIN;" + (HERE / "schema.sql").read_text(encoding="utf-8"))
-            add_methods(db)
             db.execute("INSERT INTO meta VALUES ('build', ?)", [_build()])
 
     def _is_unchanged(self, only: str | None) -> bool:
@@ -270,6 +267,10 @@ class Index(threading.local):
             # Both bear on which uids a card has.
             db.execute("UPDATE files SET stamp = ? WHERE path < 'reviews/'", [UNSETTLED])
             db.execute("DELETE FROM meta WHERE name = 'seal'")
-        if old != self.settings:
+        if not before or old.renamed_tags != self.settings.renamed_tags:
+            from kb.index.items import put_methods
+
+            put_methods(db, self.settings.renamed_tags)
+        if old._replace(renamed_tags=self.settings.renamed_tags) != self.settings:
             uids = set(self.column("SELECT DISTINCT uid FROM events"))
         reviews.replay(reviews.claimants(uids))

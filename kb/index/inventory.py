@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from kb.errors import Problem
+from kb.index import catalog
 from kb.library.folder import file_key
 from kb.model import Item
 
@@ -72,6 +73,17 @@ class Inventory:
     def sources(self) -> dict[str, str]:
         """Each source's file."""
         return dict(self.index.rows(f"SELECT key, path FROM items WHERE {SOURCES}"))
+
+    def tags(self) -> list[str]:
+        return catalog.tags(self.index)
+
+    def tagged(self, tag: str) -> list[str]:
+        """The items and methods that have this tag, or one below it, as their own."""
+        below = "end > ?1 || '/' AND end < ?1 || '0'"
+        sql = (
+            f"SELECT DISTINCT start FROM edges WHERE (end = ?1 OR {below}) AND relation = 'TAGGED'"
+        )
+        return self.index.column(sql, [_text(f"tag:{tag}")])
 
     def with_written_uids(self) -> list[str]:
         return self.index.column("SELECT DISTINCT key FROM uids WHERE written")

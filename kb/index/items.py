@@ -1,6 +1,7 @@
 """Putting sources, cards and methods into the index."""
 
 import re
+from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from kb.library.folder import file_key, is_conflicted_copy
 from kb.markup.cloze import blanked, numbers
 from kb.markup.sections import Sections, split_card
 from kb.methods.catalog import methods
-from kb.model import Item, key, method_key
+from kb.model import Item, key, method_key, renamed_tags
 from kb.snippets.imports import imported_names
 
 if TYPE_CHECKING:
@@ -25,8 +26,13 @@ CODE_HEADING = re.compile(r"^[ #*_]*code[ #*_:]*$", re.IGNORECASE | re.MULTILINE
 SECTION_HEADING = re.compile(r"#+\s*(question|answer|code|notes)\s*:?\s*$", re.IGNORECASE)
 
 
-def add_methods(db: Connection) -> None:
+def put_methods(db: Connection, renames: Sequence[str]) -> None:
+    """Index the methods afresh, with their tags as the user has renamed them."""
+    db.execute("DELETE FROM words WHERE rowid IN (SELECT n FROM items WHERE type = 'method')")
+    db.execute("DELETE FROM items WHERE type = 'method'")
+    db.execute("DELETE FROM edges WHERE start GLOB 'method:*' AND relation = 'TAGGED'")
     for method in methods().values():
+        method = method._replace(tags=renamed_tags(method.tags, renames))
         item = Item(method.id, "method", method.title, tags=method.tags, body=method.summary)
         _insert(db, method_key(method.id), None, item, runnable=True)
         db.executemany("INSERT INTO edges VALUES (?, ?, ?)", method_edges(method))

@@ -90,7 +90,12 @@ class Document:
                     self.path, self.header.line(name), f"kb ignores `{name}`.{hint}", False
                 )
 
-    def saying(self, item: Item) -> str:
+    def own_keys(self) -> dict[str, str]:
+        """The header's lines for each key that is the user's and not kb's."""
+        known = set(map(self.label, KEYS))
+        return {name: self.header.typed(name) for name in self.header.nodes if name not in known}
+
+    def saying(self, item: Item, own_keys: str = "") -> str:
         """The file's text once it says `item`. Unknown keys and comments stay."""
         changes = {
             self.label(field): _value(item, field)
@@ -98,7 +103,7 @@ class Document:
             if getattr(item, field) != getattr(self.item, field)
         }
         header = self.header.changed(changes, [self.label(field) for field in KEYS])
-        return join_front_matter(header, item.body).replace("\n", self.line_end)
+        return join_front_matter(header + own_keys, item.body).replace("\n", self.line_end)
 
 
 @cache

@@ -21,7 +21,16 @@ if TYPE_CHECKING:
 ITEM_FOLDERS = ("papers", "cards")
 ITEM_SUFFIXES = (".md", ".MD", ".markdown")
 # All that kb may write in a library.
-OWN = (*ITEM_FOLDERS, "concepts", "reviews", "imports", "media", "kb.yaml", ".gitattributes")
+OWN = (
+    *ITEM_FOLDERS,
+    "concepts",
+    "reviews",
+    "imports",
+    "media",
+    "kb.yaml",
+    ".gitattributes",
+    ".removed",
+)
 JOURNAL = ".kb-change"
 UNSETTLED, UNTRUSTED = 0, 1  # stamps
 

@@ -20,6 +20,7 @@ class Settings(NamedTuple):
     new_per_day: int = 20
     reviews_per_day: int = 200
     weights: Sequence[float] = ()  # FSRS-6's 21, once `kb optimize` has found better ones
+    renamed_tags: Sequence[str] = ()  # each as `old -> new`, in the order of renaming
 
 
 RANGES = {
@@ -61,7 +62,12 @@ def read_settings(library: Library) -> Settings:
             raise ValueError
     except ValueError:
         raise header.error("weights", "is 21 numbers. Delete it to use the defaults.") from None
-    return Settings(int(version), id=header.text("id"), weights=weights, **numbers)
+    renames = list(header.texts("renamed_tags"))
+    if not all(" -> " in rename for rename in renames):
+        raise header.error("renamed_tags", "is a list like [old -> new].")
+    return Settings(
+        int(version), id=header.text("id"), weights=weights, renamed_tags=renames, **numbers
+    )
 
 
 def origin_name(library: Library, settings: Settings) -> str:

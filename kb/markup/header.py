@@ -5,6 +5,7 @@ expanded, and every value knows its place in the file.
 """
 
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -134,6 +135,11 @@ class Header:
         for start, stop, text in sorted(edits, key=lambda edit: edit[:2])[::-1]:
             lines[start:stop] = [text]
         return "".join(lines)
+
+    def typed(self, field: str) -> str:
+        """The lines of a key and its value."""
+        lines = self.source.splitlines(keepends=True)
+        return textwrap.dedent("".join(lines[slice(*self._extent(field, lines)[:2])]))
 
     def _place(self, field: str, order: Sequence[str], lines: list[str]) -> int:
         if field not in order:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +13,11 @@ if TYPE_CHECKING:
 
     from markdown_it.token import Token
 
+    from kb.model import Item
+
 HEADINGS = ("question", "answer", "code", "notes")
+# One line that starts with a letter is a paragraph, and with this many it is no `Answer` label.
+PLAIN = re.compile(r"(?=(?:[^a-z\n]*[a-z]){8})[A-Za-z].*")
 PYTHON = ("python", "py", "python3")
 
 
@@ -75,20 +80,71 @@ def card_body(question: str, answer: str) -> str:
     return f"## Question\n\n{question}\n\n## Answer\n\n{answer}\n".replace("\n\n\n", "\n")
 
 
-def around_notes(body: str) -> tuple[str, str, str] | None:
-    """The text up to the end of the Notes heading, its section, and what follows."""
-    headings = [
+def contained(text: str) -> str:
+    """Text that would start a section, a snippet or an endless fence is set as a quotation."""
+    text = "\n".join(text.replace("\0", "").splitlines()).strip()
+    if PLAIN.fullmatch(text):
+        return text
+    probe = split_card(f"## Question\n\n{text}\n\n## Answer\n\nend\n")
+    if probe == Sections(text, "end", "", None):
+        return text
+    return "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
+
+
+def has_answer(card: Item) -> bool:
+    """Whether review has an answer to show: under its heading, as a cloze or a drill, or as prose.
+
+    The bullets that a log adds only say where to look, and a first line may stand for the title.
+    """
+    question, answer, notes, *_ = split_card(card.body)
+    prose = [line for line in notes.split("\n") if not re.match(r"[-*+] |\s|$", line)]
+    own = prose if card.title or question else prose[1:]
+    return bool(answer.strip() or own or card.drill or numbers(f"{card.title}\n{question}"))
+
+
+def sections_of(body: str) -> list[tuple[str, str, str]]:
+    """The name, heading and text of each section as typed. What is above them all has no name."""
+    lines = [f"{line}\n" for line in body.removesuffix("\n").split("\n")] if body else []
+    headings = [("", 0, 0)] + [
         (name, token.map[0], token.map[1])
         for token, inline in pairwise(_blocks(body.replace("\r", " ")))
         if token.type == "heading_open" and not token.level and token.map
         if (name := section_name(inline))
     ]
-    start = next((below for name, _, below in headings if name == "notes"), None)
-    if start is None:
-        return None
-    lines = [f"{line}\n" for line in body.removesuffix("\n").split("\n")]
-    end = next((top for _, top, _ in headings if top >= start), len(lines))
-    return "".join(lines[:start]), "".join(lines[start:end]), "".join(lines[end:])
+    ends = [*(top for _, top, _ in headings[1:]), len(lines)]
+    return [
+        (name, "".join(lines[top:below]), "".join(lines[below:end]))
+        for (name, top, below), end in zip(headings, ends, strict=True)
+    ]
+
+
+def around_notes(body: str) -> tuple[str, str, str] | None:
+    """The text up to the end of the Notes heading, its section, and what follows."""
+    sections = sections_of(body)
+    texts = [heading + text for _, heading, text in sections]
+    for at, (name, heading, text) in enumerate(sections):
+        if name == "notes":
+            return "".join(texts[:at]) + heading, text, "".join(texts[at + 1 :])
+    return None
+
+
+def with_section(body: str, name: str, text: str) -> str:
+    """The body with `text` at the end of one of the HEADINGS, which is added if need be."""
+    (_, _, above), *sections = sections_of(body)
+    if name == "answer" and above.strip() and above.strip() not in split_card(body).question:
+        # An Answer heading would turn it into the question.
+        return with_section(with_section(body[len(above) :], "notes", above), name, text)
+    names = [own for own, _, _ in sections]
+    parts = [above, *(heading + own for _, heading, own in sections)]
+    if name in names:
+        at = names.index(name) + 1
+        tight = text.startswith("- ") and re.search(r"(?m)^(- | ).*\s*\Z", parts[at])
+        parts[at] = parts[at].rstrip() + ("\n" if tight else "\n\n") + text.strip("\n") + "\n"
+    else:
+        later = HEADINGS[HEADINGS.index(name) :]
+        at = next((n for n, own in enumerate(names, 1) if own in later), len(parts))
+        parts.insert(at, f"## {name.title()}\n\n{text.strip(chr(10))}".rstrip() + "\n")
+    return "\n".join(part.rstrip("\n") + "\n" for part in parts if part.strip())
 
 
 def python_in(markdown: str, path: str, first_line: int) -> Snippet | None:

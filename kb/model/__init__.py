@@ -5,6 +5,7 @@ These are named tuples because every command imports them, and they are the quic
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import date, datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -145,6 +146,19 @@ def tag_name(tag: str) -> str:
     """The form in which tags compare: lower case, with space, `-` and `_` alike."""
     parts = (re.sub(r"[\s_-]+", "_", part.strip()) for part in key(tag).lstrip("#").split("/"))
     return "/".join(filter(None, parts))
+
+
+def renamed_tags(tags: Iterable[str], renames: Iterable[str]) -> tuple[str, ...]:
+    """The tags after each `old -> new` in turn, once each. Those below a tag go with it."""
+    tags = list(tags)
+    for rename in renames:
+        old, _, new = rename.partition(" -> ")
+        old, depth = f"{tag_name(old)}/", tag_name(old).count("/") + 1
+        tags = [
+            "/".join([new, *tag.split("/")[depth:]]) if f"{tag_name(tag)}/".startswith(old) else tag
+            for tag in tags
+        ]
+    return tuple({tag_name(tag): tag for tag in tags}.values())
 
 
 def plain_words(text: str) -> list[str]:

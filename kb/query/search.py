@@ -171,6 +171,9 @@ def lookup(index: Index, item_id: str) -> Found:
     for problem in index.problems():
         if key(problem.path.rpartition("/")[2].rpartition(".")[0]) == split_cloze(key(item_id))[0]:
             raise FileError(*problem[:3])
+    sql = "SELECT key FROM names WHERE name = ? ORDER BY rank, key"  # citation keys, then aliases
+    for item in by_keys(index, index.column(sql, [key(item_id).removeprefix("@")])):
+        return item
     hint = did_you_mean(item_id, catalog.ids(index, "any", deletions=True))
     raise KbError(f'No item has the id "{item_id}".{hint}')
 

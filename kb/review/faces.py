@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kb.graph.neighbours import Passage, linked_methods, origin, passages
 from kb.index import Index
 from kb.markup.cloze import blanked
-from kb.markup.sections import split_card
+from kb.markup.sections import has_answer, split_card
 from kb.methods.catalog import Method
 from kb.query.search import Found, lookup
 from kb.review import drills
@@ -63,7 +63,7 @@ def completed(index: Index, card: Found, answer: Answer, now: datetime, practice
     if not practice:
         after = outcomes(index, card, now).values()
         answer = answer._replace(intervals=tuple((m.due_day - m.last_day).days for m in after))
-    if answer.verdict or answer.text.strip():
+    if has_answer(index.library.read(str(card.path))):
         return answer
     index.refresh()
     methods, found = tuple(linked_methods(index, card)), tuple(passages(index, card))

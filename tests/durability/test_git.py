@@ -110,7 +110,8 @@ class Clone:
         held = {json.loads(line)["id"] for file in files for line in file.read_text().splitlines()}
         found = defaultdict(list)
         for card in self.base.query("type:card"):
-            assert card.reviews == len(history := self.base.history(card.id))
+            history = self.base.history(card.id)
+            assert card.reviews == len(history)
             assert not (self.world.untouched_by_git and subject_of(card.title) in found)
             found[subject_of(card.title)] += [event.id for event in history]
         for subject, events in found.items():

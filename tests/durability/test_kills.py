@@ -96,6 +96,20 @@ def test_import(new_desk):
     assert (seen[0], seen[-1]) == (old, new)
 
 
+@pytest.mark.parametrize("command", ["merge b a", "rm a", "tag rename x y"])
+def test_tidying(new_desk, command):
+    def prepare(desk):
+        desk.base.add_tag("x", "type:card")
+
+    seen = []
+    for desk, _ in killed_at_each_step(new_desk, *command.split(), prepare=prepare):
+        cards = [(card.id, card.reviews, card.tags) for card in desk.base.query()]
+        kept = [item.id for item in desk.base.removed()]
+        seen.append(repr((cards, kept, desk.base.index.settings.renamed_tags, desk.base.check())))
+    assert len(set(seen)) == 2
+    assert seen == sorted(seen, key=seen.index)  # the old state, and from some step on the new
+
+
 def test_a_file_saved_after_a_kill_stays_and_kbs_version_is_kept_beside_it(deck, monkeypatch):
     def killed(*_, **__):
         raise KeyboardInterrupt

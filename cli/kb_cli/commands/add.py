@@ -1,6 +1,7 @@
 """kb add"""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -40,8 +41,11 @@ def card(
         list[str] | None,
         typer.Option(metavar="ID", help="A card to learn first.", autocompletion=completer("card")),
     ] = None,
+    image: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A figure or a photograph, for the answer.")
+    ] = None,
 ) -> None:
-    """Write a new card, and print its id.
+    """Write a new card, or the idea that has this title, and print its id.
 
     Example: kb add card "Hazard" --question "What is h(t)?" --answer "The event rate among
     those still at risk."
@@ -58,9 +62,10 @@ def card(
             tags=_listed(tags),
             sources=sources or (),
             requires=requires or (),
+            image=image,
         )
     say(new_id)
-    if not answer and "{{c" not in title + question and sys.stderr.isatty():
+    if not (answer or image) and "{{c" not in title + question and sys.stderr.isatty():
         remark(f"To write its answer: kb edit {new_id}")
 
 

@@ -13,4 +13,4 @@ def due(expression: Expression = None, form: Format = "table") -> None:
     with reading(expression) as base:
         session = base.review(*expression or ())
     list_items(session.waiting, form, nothing="Nothing is due.")
-    remark_on_limits(session)
+    remark_on_limits(session, expression)

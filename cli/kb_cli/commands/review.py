@@ -19,6 +19,7 @@ def review(
     """Ask today's cards.
 
     Space reveals, 1 to 4 grade, u undoes, e edits, r runs the snippet, s skips, q quits.
+    For a card with no answer, a takes one; p opens a card's pictures.
     From a pipe it reads a line for each key, and an empty line reveals.
 
     Example: kb review tag:survival_analysis
@@ -38,5 +39,5 @@ def review(
                 dialogue.summary()
     else:
         say("No card matches." if practice else "Nothing is due.")
-    remark_on_limits(session)
+    remark_on_limits(session, expression)
     remark_on(base, expression)  # last, since the dialogue clears the screen

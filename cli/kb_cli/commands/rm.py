@@ -1,0 +1,27 @@
+"""kb rm"""
+
+from typing import Annotated
+
+import typer
+
+from kb_cli.arguments import DryRun, completer
+from kb_cli.context import changing
+from kb_cli.terminal import remark, tell
+
+
+def rm(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", autocompletion=completer("item"))],
+    dry_run: DryRun = False,
+) -> None:
+    """Take items out of the library, until you restore them.
+
+    Example: kb rm 427
+    """
+    with changing(dry_run) as base:
+        removals = base.remove(*ids, dry_run=dry_run)
+        for item_id, title, linking in removals:
+            tell(f"Removed {item_id}: {title}")
+            if linking:
+                tell(f"  linked from {', '.join(linking)}")
+        if not dry_run:
+            remark(f"To take it back: kb restore {removals[0].id if len(ids) == 1 else 'ID'}")

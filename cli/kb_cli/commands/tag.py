@@ -1,0 +1,76 @@
+"""kb tag"""
+
+from typing import Annotated
+
+import typer
+
+from kb_cli.arguments import DryRun, Expression, Format, completer
+from kb_cli.context import changing, reading, remark_on
+from kb_cli.render.listing import show
+from kb_cli.terminal import counted, tell
+from kb_cli.waiting import working
+
+app = typer.Typer(help="List, add, remove and rename tags.", rich_markup_mode=None)
+
+NAMED = 10  # ids; the count covers the rest
+Tag = Annotated[str, typer.Argument(metavar="TAG", autocompletion=completer("tag"))]
+
+
+@app.command("list")
+def list_(expression: Expression = None, form: Format = "table") -> None:
+    """List the tags of the matching items, the commonest first.
+
+    Example: kb tag list type:paper
+    """
+    with reading(expression) as base:
+        counts = base.tags(*expression or ())
+    rows = ({"tag": tag, "items": count} for tag, count in counts.items())
+    columns = {"tag": list(counts), "items": list(map(str, counts.values()))}
+    show(rows, form, ("tag", "items"), lambda: columns, "Nothing has a tag.")
+
+
+@app.command()
+def add(tag: Tag, expression: Expression = None, dry_run: DryRun = False) -> None:
+    """Tag the matching items.
+
+    Example: kb tag add thesis type:paper year:2020..
+    """
+    with changing(dry_run) as base:
+        with working("Tagging"):
+            ids = base.add_tag(tag, *expression or (), dry_run=dry_run)
+        remark_on(base, expression)
+        _say(f"Added {tag} to", ids)
+
+
+@app.command()
+def remove(tag: Tag, expression: Expression = None, dry_run: DryRun = False) -> None:
+    """Take a tag off the matching items, or off all.
+
+    Example: kb tag remove thesis type:card
+    """
+    with changing(dry_run) as base:
+        with working("Tagging"):
+            ids = base.remove_tag(tag, *expression or (), dry_run=dry_run)
+        remark_on(base, expression)
+        _say(f"Removed {tag} from", ids)
+
+
+@app.command()
+def rename(
+    old: Annotated[str, typer.Argument(metavar="OLD", autocompletion=completer("tag"))],
+    new: Annotated[str, typer.Argument(metavar="NEW", autocompletion=completer("tag"))],
+    dry_run: DryRun = False,
+) -> None:
+    """Rename a tag and those below it, also in what you import later.
+
+    Example: kb tag rename machine_learning ml
+    """
+    with changing(dry_run) as base:
+        with working("Renaming"):
+            ids = base.rename_tag(old, new, dry_run=dry_run)
+        _say(f"Renamed {old} to {new} on", ids)
+
+
+def _say(done: str, ids: list[str]) -> None:
+    named = ", ".join(ids[:NAMED]) + ", …" * (len(ids) > NAMED)
+    tell(f"{done} {counted(len(ids), 'item')}{': ' if ids else '.'}{named}")

@@ -1,0 +1,94 @@
+"""Tidying a library. Each change happens whole or not at all; with `dry_run`, not at all."""
+
+from typing import TYPE_CHECKING
+
+from kb.api.handle import Handle, Id, texts
+from kb.errors import UsageError
+from kb.model import Item, tag_name
+
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
+    from kb.api.types import Duplicate, Found, Removal
+    from kb.edit.draft import Draft
+
+
+class Tidying(Handle):
+    def merge(self, keep: Id, other: Id, *, dry_run: bool = False) -> int:
+        """Join two sources or two cards as `keep`. Returns how many files' links followed."""
+        from kb.edit.merge import merge
+
+        with self._editing(dry_run) as draft:
+            return merge(draft, str(keep), str(other))
+
+    def duplicates(self, *expression: str) -> "list[Duplicate]":
+        """The pairs among the matching items that are probably one, each with the reason."""
+        from kb.graph.duplicates import duplicates
+
+        return duplicates(self.index, self._files(expression))
+
+    def remove(self, *item_ids: Id, dry_run: bool = False) -> "list[Removal]":
+        """Take items out of the library, and say what links to each. `restore` undoes it."""
+        from kb.edit.remove import remove
+
+        with self._editing(dry_run) as draft:
+            return remove(draft, texts(item_ids))
+
+    def removed(self) -> list[Item]:
+        """What `restore` can bring back."""
+        from kb.library.change import Change
+        from kb.library.removed import Removed
+
+        self.index.refresh()
+        return [kept.document.item for kept in Removed(Change(self.library)).all]
+
+    def restore(self, item_id: Id, *, dry_run: bool = False) -> str:
+        """Bring back a removed item and its history. Returns its id, or a new one if need be."""
+        from kb.edit.remove import restore
+
+        with self._editing(dry_run) as draft:
+            return restore(draft, str(item_id))
+
+    def tags(self, *expression: str) -> dict[str, int]:
+        """How many of the matching items have each tag of their own, the commonest first."""
+        from collections import Counter
+
+        counts = Counter(tag for i in self._files(expression) for tag in {*map(tag_name, i.tags)})
+        return dict(sorted(counts.items(), key=lambda count: (-count[1], count[0])))
+
+    def add_tag(self, tag: str, *expression: str, dry_run: bool = False) -> list[str]:
+        """Tag the matching items, and return the ids of those that changed."""
+        from kb.edit.tags import add_tag
+
+        if not "".join(expression).strip():
+            raise UsageError(f"Say which items to tag, as in: kb tag add {tag} type:paper")
+        with self._editing(dry_run) as draft:
+            return add_tag(draft, tag, [item.id for item in self._files(expression)])
+
+    def remove_tag(self, tag: str, *expression: str, dry_run: bool = False) -> list[str]:
+        """Take a tag off the matching items, and return the ids of those that had it."""
+        from kb.edit.tags import remove_tag
+
+        with self._editing(dry_run) as draft:
+            found = self._files(expression)
+            return remove_tag(
+                draft, tag, [i.id for i in found if tag_name(tag) in map(tag_name, i.tags)]
+            )
+
+    def rename_tag(self, old: str, new: str, *, dry_run: bool = False) -> list[str]:
+        """Rename a tag and those below it, also in what is imported later. Returns the ids."""
+        from kb.edit.tags import rename_tag
+
+        with self._editing(dry_run) as draft:
+            return rename_tag(draft, old, new)
+
+    def _editing(self, dry_run: bool) -> "AbstractContextManager[Draft]":
+        from kb.edit.draft import editing
+
+        return editing(self.index, dry_run)
+
+    def _files(self, expression: tuple[str, ...]) -> "list[Found]":
+        """The matching sources and cards, each once."""
+        from kb.query.search import wholes
+
+        return [item for item in wholes(self.index, self.query(*expression)) if item.path]
