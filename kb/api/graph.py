@@ -83,11 +83,14 @@ class Graph(Handle):
 
         return sync(self.index, server, history=history, name=name, progress=progress)
 
-    def neo4j_query(self, *expression: str, server: "Server | None" = None) -> "list[Found]":
+    def neo4j_query(
+        self, *expression: str, server: "Server | None" = None, sort: str | None = None
+    ) -> "list[Found]":
         """The same items as `query`, found by the server."""
         from kb.graph.neo4j.search import search as search_server
+        from kb.query.order import sorted_by
 
-        return search_server(self.index, expression, clock(), server)
+        return sorted_by(search_server(self.index, expression, clock(), server), sort)
 
     def cypher(self, query: str, server: "Server | None" = None, *, timeout: float = 30) -> "Rows":
         """The rows of a read-only Cypher query."""

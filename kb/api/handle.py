@@ -67,11 +67,12 @@ class Handle:
         self.index.refresh(only=only)
         return lookup(self.index, str(item_id))
 
-    def query(self, *expression: str) -> "list[Found]":
-        """The items that match, as `kb query` lists them."""
+    def query(self, *expression: str, sort: str | None = None) -> "list[Found]":
+        """The items that match, as `kb query` lists them. `sort` is a field: "year" or "-year"."""
+        from kb.query.order import sorted_by
         from kb.query.search import search
 
-        return search(self.index, self._parse(expression), self.today())
+        return sorted_by(search(self.index, self._parse(expression), self.today()), sort)
 
     def _parse(self, expression: tuple[str, ...]) -> "Node":
         """The tree of a query, with the index made ready for it."""

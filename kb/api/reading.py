@@ -13,13 +13,14 @@ if TYPE_CHECKING:
 
 
 class Reading(Handle):
-    def frame(self, *expression: str) -> "pandas.DataFrame":
-        """The same items as a DataFrame, indexed by id, with `due` in UTC."""
+    def frame(self, *expression: str, sort: str | None = None) -> "pandas.DataFrame":
+        """The same items as a DataFrame, indexed by id, with their `text` and `due` in UTC."""
         import pandas
 
-        from kb.query.search import Found
+        from kb.query.search import Found, bodies
 
-        table = pandas.DataFrame(self.query(*expression), columns=Found._fields)
+        table = pandas.DataFrame(self.query(*expression, sort=sort), columns=Found._fields)
+        table["text"] = table["key"].map(bodies(self.index))
         table["due"] = pandas.to_datetime(table["due"], utc=True, format="ISO8601")
         types = dict.fromkeys(("idea", "suspended", "runnable"), "bool")
         types |= {"year": "Int64", "stability": "float", "reviews": "int", "lapses": "int"}

@@ -41,3 +41,12 @@ class Searching(Handle):
         model = fetch_model()
         self.index.refresh()
         return Embedded(model_name(), *embed_all(self.index, model, track))
+
+    def as_question(self, *expression: str) -> str:
+        """A query's words and fields as a text for `search`; empty if it asks for no words."""
+        from kb.query.search import read_expression
+        from kb.query.syntax import terms
+
+        tree = read_expression(self.index, expression)
+        has_words = any(wanted and term.field == "text" for term, wanted in terms(tree))
+        return " ".join(expression) if has_words else ""

@@ -16,7 +16,8 @@ from kb.library.folder import file_key, is_conflicted_copy
 from kb.markup.cloze import blanked, numbers
 from kb.markup.sections import Sections, split_card
 from kb.methods.catalog import methods
-from kb.model import Item, key, method_key, renamed_tags
+from kb.model import Item, key, method_key, renamed_tags, tag_name
+from kb.model.words import other_spellings
 from kb.snippets.imports import imported_names
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ def put_methods(db: Connection, renames: Sequence[str]) -> None:
     for method in methods().values():
         method = method._replace(tags=renamed_tags(method.tags, renames))
         item = Item(method.id, "method", method.title, tags=method.tags, body=method.summary)
+        names = ((tag_name(name), method_key(method.id)) for name in method.names)
+        db.executemany("REPLACE INTO method_names VALUES (?, ?)", names)
         _insert(db, method_key(method.id), None, item, runnable=True)
         db.executemany("INSERT INTO edges VALUES (?, ?, ?)", method_edges(method))
 
@@ -129,14 +132,27 @@ def _insert(
     row = (
         *(item_key, path, _position(item), item.id, item.type, title(*hidden)),
         *("\n".join(item.tags), "\n".join(item.authors), year and int(year[0])),
-        *(item.url, item.doi, item.arxiv, item.status, item.idea, runnable, item.drill),
-        " ".join(map(str, hidden)),
+        *(item.url, item.doi, item.arxiv, item.status, item.idea, runnable),
+        *(_read_date(item.read), item.drill, " ".join(map(str, hidden))),
     )
     n = db.execute(f"INSERT INTO items VALUES (NULL{', ?' * len(row)})", row).lastrowid
     db.executemany("INSERT INTO clozes VALUES (?, ?, ?)", ((n, c, title(c)) for c in hidden))
-    labels = "\n".join((item.id, *item.authors, *item.tags, item.url, item.doi, item.arxiv))
-    text = [n, item.title, labels, item.body]
-    db.execute("INSERT INTO words (rowid, title, labels, body) VALUES (?, ?, ?, ?)", text)
+    names = "\n".join((item.id, item.citekey, *item.authors, *item.tags))
+    labels = "\n".join((names, item.url, item.doi, item.arxiv))
+    spellings = other_spellings(f"{item.title}\n{names}\n{item.body}")
+    db.execute(
+        "INSERT INTO words (rowid, title, labels, body, spellings) VALUES (?, ?, ?, ?, ?)",
+        [n, item.title, labels, item.body, spellings],
+    )
+
+
+def _read_date(written: str) -> str:
+    """`2021-03-04`, `2021-03` or `2021`, however the header has it."""
+    if not written or re.fullmatch(r"\d{4}(-\d\d){0,2}", written):
+        return written
+    from kb.formats.log.dates import read_date
+
+    return read_date(written)
 
 
 def _position(item: Item) -> str:

@@ -15,7 +15,7 @@ CREATE TABLE items (
     n INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, path TEXT UNIQUE, position TEXT,
     id TEXT, type TEXT, title TEXT, tags TEXT, authors TEXT, year INTEGER,
     url TEXT, doi TEXT, arxiv TEXT, status TEXT, idea INTEGER, runnable INTEGER,
-    drill TEXT, clozes TEXT  -- the numbers of its deletions, with spaces between
+    read TEXT, drill TEXT, clozes TEXT  -- the numbers of its deletions, with spaces between
 );
 
 CREATE TABLE clozes (n INTEGER, cloze INTEGER, title TEXT, PRIMARY KEY (n, cloze)) WITHOUT ROWID;
@@ -44,9 +44,12 @@ CREATE INDEX stale_links ON links (start) WHERE stale;
 CREATE TABLE names (name TEXT, rank INTEGER, key TEXT, PRIMARY KEY (name, rank, key)) WITHOUT ROWID;
 CREATE INDEX names_by_key ON names (key);
 
--- The rowid is items.n.
+-- What prose calls each method, as tags compare.
+CREATE TABLE method_names (name TEXT, key TEXT, PRIMARY KEY (name, key)) WITHOUT ROWID;
+
+-- The rowid is items.n. `spellings` has what this tokeniser would miss in the other columns.
 CREATE VIRTUAL TABLE words USING fts5 (
-    title, labels, body, tokenize = 'porter unicode61 remove_diacritics 2'
+    title, labels, body, spellings, tokenize = 'porter unicode61 remove_diacritics 2'
 );
 
 -- Search makes an item's passages when it first needs them. `unsplit` lists the items that wait.
@@ -87,7 +90,7 @@ CREATE TABLE schedules (
 CREATE VIEW listed AS SELECT
     i.n, i.key, path, position, id || ifnull('#c' || cloze, '') AS id, type,
     ifnull(c.title, i.title) AS title, tags, authors, year, url, doi, arxiv, status, idea, runnable,
-    clozes, ifnull(cloze, 0) AS cloze, i.key || ifnull('#c' || cloze, '') AS unit,
+    read, clozes, ifnull(cloze, 0) AS cloze, i.key || ifnull('#c' || cloze, '') AS unit,
     ifnull(suspended, 0) AS suspended, ifnull(reviews, 0) AS reviews, ifnull(lapses, 0) AS lapses,
     stability, difficulty, first_day, last_day, forgot_day, due_day, due
 FROM items i LEFT JOIN clozes c ON c.n = i.n

@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby
 
 from kb.model import STROKED
 
-# Up to the next ASCII space or sign, which is nearly always one word. C++ and C# keep their signs.
-CHUNK = r"[^\x00-/:-@\[-`{-\x7f]+(?:(?:\+\+|#)(?!\w))?"
+# Up to the next ASCII space or sign, which is nearly always one word. C++ and it's stay whole.
+CHUNK = r"[^\x00-/:-@\[-`{-\x7f]+(?:(?:\+\+|#|'(?:[stdm]|ll|re|ve))(?![A-Za-z0-9]))?"
+CONTRACTION = r"(?:n['’]t|['’](?:[sdm]|ll|re|ve))(?![A-Za-z0-9])"
+INNER_CAPITAL = r"[A-Z](?:(?<=[a-z].)|[A-Z][a-z])"
 PART = r"[A-Z]{2,}(?=s?(?![a-z]))|[A-Z]?[a-z]+|[0-9]+"
 # Thai and Lao, Myanmar, Khmer, kana, Han and Hangul, whose words no space sets apart.
 UNSPACED = (
@@ -37,10 +40,10 @@ def is_unspaced(letter: str) -> bool:
 
 def runs(chunk: str) -> Iterator[tuple[int, str]]:
     """The words of a CHUNK, each with its start. A run of UNSPACED letters counts as one."""
-    if chunk.isascii():
+    if chunk.isascii() and "'" not in chunk:
         yield 0, chunk
         return
-    start = 0
+    start, chunk = 0, re.sub(CONTRACTION, lambda ending: " " * len(ending[0]), chunk)
     for script, letters in groupby(chunk, key=_script):
         run = "".join(letters)
         if script:
@@ -60,3 +63,32 @@ def parts(word: str) -> list[tuple[int, str]]:
         return []
     found = [(part.start(), part[0]) for part in re.finditer(PART, word) if part[0] != word]
     return [(start, part) for start, part in found if len(part) > 1 or part.isdigit()]
+
+
+def other_spellings(text: str) -> str:
+    """What SQLite's tokeniser would miss in a text, spelt so that it finds it.
+
+    These are the parts of names such as GraphRAG, and any line with a letter such as ß or 中. The
+    whole line is given, so that a phrase in it is still one.
+    """
+    found = []
+    if re.search(INNER_CAPITAL, text):
+        names = (word for word in re.findall("[A-Za-z]+", text) if not word[1:].islower())
+        found += [part for name in names for _, part in parts(name)]
+    if not text.isascii() and (odd := set(filter(_is_odd, set(text)))):
+        lines = "\n".join(line for line in text.splitlines() if not odd.isdisjoint(line))
+        found.append(re.sub(unspaced_pattern() + "+", " ", folded(lines)))
+    return " ".join(found)
+
+
+def unspaced_pattern() -> str:
+    return f"[{''.join(f'{low}-{high}' for low, high in UNSPACED)}]"
+
+
+@cache
+def _is_odd(letter: str) -> bool:
+    """Whether it takes more to fold than dropping a Latin letter's case and accent."""
+    if letter.isascii() or not letter.isalnum():
+        return letter == "\xad"
+    base = unicodedata.normalize("NFD", letter)[0]
+    return is_unspaced(letter) or folded(letter) != (base if base.isascii() else letter).lower()

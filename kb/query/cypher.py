@@ -1,23 +1,16 @@
 """The syntax tree as a Cypher query for the keys of one library's items."""
 
-import re
 from collections.abc import Callable
 
+from kb.model import split_cloze
 from kb.query import values
 from kb.query.search import wants_methods
 from kb.query.syntax import Group, Node, Not, Term, Years
 
-# Lucene splits words unlike SQLite, and review history stays on the user's computer.
-LOCAL_FIELDS = ("text", "is", "concept")
+# Lucene splits words unlike SQLite, and the history of reviews and reading stays on
+# the user's computer.
+LOCAL_FIELDS = ("text", "is", "read", "concept")
 ITEM_LINKS = ("LINKS_TO", "CITES", "FROM", "REQUIRES", "MENTIONS", "RUNS", "DESCRIBED_IN")
-
-
-def as_regex(pattern: str) -> str:
-    """A pattern for `=~`. Its groups are atomic, so many wildcards cost no more than a few."""
-    first, *rest = map(re.escape, pattern.split("*"))
-    if not rest:
-        return first
-    return first + "".join(f"(?>.*?{part})" for part in rest[:-1]) + f".*{rest[-1]}"
 
 
 class Statement:
@@ -48,7 +41,7 @@ class Statement:
         return f"${name}"
 
     def _like(self, text: str, patterns: list[str]) -> str:
-        return f"({text} =~ {self.bind('(?s)' + '|'.join(map(as_regex, patterns)))})"
+        return f"({text} =~ {self.bind('(?s)' + '|'.join(map(values.as_regex, patterns)))})"
 
     def _node(self, node: Node) -> str:
         match node:
@@ -82,6 +75,17 @@ class Statement:
         words = (self._like(name, [pattern]) for pattern in values.author_patterns(value))
         return f"EXISTS {{ (n)-[:WRITTEN_BY]->(a) WHERE {' AND '.join(words)} }}"
 
+    def _status(self, value: str) -> str:
+        return f"coalesce(n.status, '') =~ {self.bind(values.status_regex(value))}"
+
+    def _named(self, value: str) -> str:
+        """The keys that an id or a citation key names. The server holds no citation keys."""
+        units = self.resolve(Term("named", value))
+        return self.bind(sorted({split_cloze(unit)[0] for unit in units}))
+
+    def _from(self, value: str) -> str:
+        return f"EXISTS {{ (n)-[:FROM]->(s) WHERE s.key IN {self._named(value)} }}"
+
     def _method(self, value: str) -> str:
         methods = self.bind(values.method_keys(value))
         return f"n.key IN {methods} OR {self._around_methods(methods)}"
@@ -93,8 +97,8 @@ class Statement:
         )
 
     def _near(self, value: str) -> str:
-        patterns = values.id_patterns(value)
-        centre = f"(c:Source OR c:Card OR c:Method) AND {self._like('c.key', patterns)}"
+        keys = self._named(value)
+        centre = f"c.key IN {keys}"
         # Edges that others drew on the server are no part of the library.
         link = f"-[:{'|'.join(ITEM_LINKS)}]-"
         methods = f"methods{len(self.lists)}"
@@ -103,6 +107,6 @@ class Statement:
             f" AND EXISTS {{ (m){link}(c) WHERE {centre} }} RETURN collect(m.key) AS {methods} }}"
         )
         return (
-            f"NOT {self._like('n.key', patterns)} AND"
+            f"NOT n.key IN {keys} AND"
             f" (EXISTS {{ (n){link}(c) WHERE {centre} }} OR {self._around_methods(methods)})"
         )

@@ -44,6 +44,7 @@ class Found(NamedTuple):
     lapses: int
     cloze: int  # which deletion this is; 0 for anything else, and for a cloze card as a whole
     clozes: list[int]  # all the deletions in its file
+    read: str = ""  # the day, month or year, in ISO 8601
 
     @property
     def leech(self) -> bool:
@@ -162,7 +163,7 @@ def by_keys(index: Index, keys: list[str]) -> list[Found]:
 
 
 def lookup(index: Index, item_id: str) -> Found:
-    """The item, deletion or method with this id; a KbError if there is none."""
+    """The item, deletion or method with this id or citation key; a KbError if there is none."""
     for item in by_keys(index, [key(item_id), method_key(item_id)]):
         return item
     for item in units(index, [split_cloze(key(item_id))[0]]):
@@ -171,27 +172,52 @@ def lookup(index: Index, item_id: str) -> Found:
     for problem in index.problems():
         if key(problem.path.rpartition("/")[2].rpartition(".")[0]) == split_cloze(key(item_id))[0]:
             raise FileError(*problem[:3])
-    sql = "SELECT key FROM names WHERE name = ? ORDER BY rank, key"  # citation keys, then aliases
-    for item in by_keys(index, index.column(sql, [key(item_id).removeprefix("@")])):
-        return item
+    named = by_keys(index, _cited_as(index, item_id))
+    if len(named) == 1:
+        return named[0]
+    if named:
+        ids = ", ".join(item.id for item in named)
+        raise KbError(f'Several items go by "{item_id}". Give one of their ids: {ids}.')
     hint = did_you_mean(item_id, catalog.ids(index, "any", deletions=True))
     raise KbError(f'No item has the id "{item_id}".{hint}')
+
+
+def _cited_as(index: Index, name: str) -> list[str]:
+    """The items with this citation key or, if there are none, with this alias."""
+    sql = (
+        "SELECT key FROM names WHERE name = ?1"
+        " AND min(rank, 2) = (SELECT min(min(rank), 2) FROM names WHERE name = ?1) GROUP BY key"
+    )
+    return index.column(sql, [key(name.encode(errors="replace").decode()).removeprefix("@")])
+
+
+def bodies(index: Index) -> dict[str, str]:
+    """The Markdown below each item's header, by key."""
+    return dict(index.rows("SELECT key, body FROM items JOIN words ON n = words.rowid"))
 
 
 def complete(index: Index, typed: str, kind: str) -> list[str]:
     """The ways to finish a "term" of a query, a "tag", a "type", or an id of that kind."""
     field, colon, value = typed.partition(":")
     if kind == "term" and colon:
-        kinds = {"id": "any", "near": "any"} | {k: k for k in ("tag", "type", "method", "is")}
+        kinds = {"id": "any", "near": "any", "from": "source"}
+        kinds |= {name: name for name in ("tag", "type", "method", "status", "is")}
         inner = kinds.get(field.lstrip("-("))
         return [f"{field}:{name}" for name in complete(index, value, inner)] if inner else []
     if kind in catalog.KINDS:
         names = catalog.ids(index, kind, deletions=True)
     elif kind in ("tag", "type"):
         names = catalog.tags(index) if kind == "tag" else catalog.types(index)
+    elif kind == "status":
+        names = _statuses(index)
     else:
         names = [f"{name}:" for name in FIELDS] if kind == "term" else list(STATES)
     return [name for name in names if name.startswith(typed)]
+
+
+def _statuses(index: Index) -> list[str]:
+    written = index.column("SELECT DISTINCT status FROM items WHERE status != ''")
+    return sorted(set(map(tag_name, written)))
 
 
 def _has_tag(index: Index, value: str) -> bool:
@@ -219,7 +245,11 @@ def hints(index: Index, tree: Node) -> Iterator[str]:
             if not called(index, value):
                 hint = did_you_mean(value, [each.title for each in all_concepts(index).values()])
                 yield f'No concept is called "{value}".{hint or " Add it with kb add concept."}'
-        elif field == "near" and "*" not in value:
+        elif field == "status" and "*" not in value:
+            if tag_name(value) not in (known := _statuses(index)):
+                hint = f" The statuses here are {', '.join(known[:12])}." if known else ""
+                yield f'Nothing has the status "{value}".{hint}'
+        elif field in ("near", "from") and "*" not in value:
             try:
                 lookup(index, value)
             except KbError as error:

@@ -4,20 +4,22 @@ import re
 from datetime import date
 
 from kb.model import tag_name
+from kb.model.words import folded, is_unspaced
 from kb.query import values
 from kb.query.syntax import Group, Node, Not, Term, Years
 from kb.schedule import LEECH_LAPSES
 
-# The full-text index holds whole words. It cannot answer for a wildcard, for the signs in C++ and
-# C#, or for scripts that are written without spaces.
-UNINDEXED = "[*+#\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
-
 
 def phrase(text: str) -> str | None:
-    """The text as a full-text phrase, in which nothing is an operator; None if it needs a scan."""
-    if re.search(UNINDEXED, text) or not any(map(str.isalnum, text)):
+    """The text as a full-text phrase, in which nothing is an operator; None if it needs a scan.
+
+    The index holds whole words. It cannot answer for a wildcard, for the signs in C++ and C#, or
+    for scripts that are written without spaces.
+    """
+    if any(sign in "*+#" or is_unspaced(sign) for sign in text) or not any(map(str.isalnum, text)):
         return None
-    return '"' + text.replace('"', '""') + '"'
+    spellings = dict.fromkeys((text.lower(), folded(text)))
+    return " OR ".join('"' + each.replace('"', '""') + '"' for each in spellings)
 
 
 def _wildcards(word: str) -> str:
@@ -62,6 +64,11 @@ class Condition:
                 return f"(ifnull(year, -1) BETWEEN {low} AND {high})"
             case Term("text", value):
                 return f"(n IN {self._set(self._text(value))})"
+            case Term("read", value):
+                first, end = map(self.bind, values.day_range(value))
+                return f"(read != '' AND {FIRST_DAY} >= {first} AND {LAST_DAY} < {end})"
+            case Term("status", value):
+                return f"(status != '' AND status REGEXP {self.bind(values.status_regex(value))})"
             case Term("is", value):
                 return STATES[value]
             case Term("type", "source"):
@@ -78,12 +85,19 @@ class Condition:
 
     def _text(self, value: str) -> str:
         if words := phrase(value):
-            return f"SELECT rowid FROM words WHERE words MATCH {self.bind(words)}"
+            name = self.bind(tag_name(value))
+            return (
+                f"SELECT rowid FROM words WHERE words MATCH {self.bind(words)} UNION ALL"
+                " SELECT n FROM edges JOIN items ON key = start WHERE relation = 'MENTIONS'"
+                f" AND end IN (SELECT key FROM method_names WHERE name = {name}"
+                f" UNION SELECT key FROM concept_names WHERE name = {name})"
+            )
         pattern = r"\s+".join(map(_wildcards, value.strip("*").split()))
         start = r"(?<![a-z0-9])" if re.match(r"[A-Za-z0-9]", value) else ""
         end = r"(?![a-z0-9])" if re.search(r"[A-Za-z0-9]$", value) else ""
         regex = self.bind(f"(?i){start}{pattern}{end}")
-        return f"SELECT rowid FROM words WHERE title || ' ' || labels || ' ' || body REGEXP {regex}"
+        text = " || ' ' || ".join(("title", "labels", "body", "spellings"))
+        return f"SELECT rowid FROM words WHERE {text} REGEXP {regex}"
 
     def _tag(self, value: str) -> str:
         tagged = self._set(
@@ -131,10 +145,24 @@ class Condition:
             " AND relation = 'DESCRIBED_IN'"
         )
 
-    def _near(self, value: str) -> str:
-        centre = self._set(
+    def _named(self, value: str) -> str:
+        """The items with this id or, if there are none, with this citation key or alias."""
+        from kb.markup.links import link_name
+
+        by_id = self._set(
             f"SELECT key FROM items WHERE {self._globs('key', values.id_patterns(value))}"
         )
+        return (
+            f"SELECT member FROM {by_id} UNION ALL SELECT key FROM names WHERE name ="
+            f" {self.bind(link_name(value))} AND NOT EXISTS (SELECT 1 FROM {by_id})"
+        )
+
+    def _from(self, value: str) -> str:
+        sources = self._set(self._named(value))
+        return f"SELECT start FROM edges WHERE end IN {sources} AND relation = 'FROM'"
+
+    def _near(self, value: str) -> str:
+        centre = self._set(self._named(value))
         linked = self._set(
             f"SELECT end FROM edges WHERE start IN {centre}"
             f" UNION SELECT start FROM edges WHERE end IN {centre}"
@@ -145,6 +173,10 @@ class Condition:
             f" EXCEPT SELECT member FROM {centre}"
         )
 
+
+# Of the year, month or day in which an item was read. All of it must lie in a range.
+FIRST_DAY = "substr(read || '-01-01', 1, 10)"
+LAST_DAY = "read || substr('-12-31', length(read) - 3)"
 
 IN_REVIEW = "type = 'card' AND NOT idea AND NOT suspended"
 STATES = {

@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from kb.errors import UsageError, did_you_mean
+from kb.query.values import day_range
 
-FIELDS = ("tag", "type", "author", "year", "id", "method", "concept", "near", "is")
+FIELDS = tuple("tag type author year read status id from method concept near is".split())
 STATES = ("due", "new", "idea", "suspended", "leech", "runnable")
 MOST_TOKENS = 500
 LONGEST = 50_000  # characters
@@ -113,6 +114,8 @@ def _field(field: str, value: str) -> Node:
         return Term("is", "idea")
     if field == "year":
         return _years(value)
+    if field == "read":
+        day_range(value)  # refuses what is no date
     if field == "is" and value.lower() not in STATES:
         hint = did_you_mean(value.lower(), STATES) or f" The states are {', '.join(STATES)}."
         raise UsageError(f'"{value}" is no state.{hint}')

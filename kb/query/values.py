@@ -6,6 +6,7 @@ Patterns have one wildcard, `*`, and are matched against the keys of nodes.
 import re
 from fnmatch import fnmatchcase
 
+from kb.errors import UsageError
 from kb.model import key, method_key, plain_words, tag_name
 
 # Tags that say how far the reader got, not what a work is about. Cards do not inherit them.
@@ -13,6 +14,8 @@ READING_STATES = tuple(
     f"tag:{name}"
     for name in "read unread to_read reading read_later done todo inbox favourite favorite".split()
 )
+DATE = r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?"
+DATES = rf"(?P<sign>[<>]=?)?(?P<date>{DATE})(?:-?\*)?|(?P<low>{DATE})?\.\.(?P<high>{DATE})?|\*"
 
 
 def tag_patterns(value: str) -> list[str]:
@@ -48,3 +51,29 @@ def id_patterns(value: str) -> list[str]:
 def as_glob(pattern: str) -> str:
     """The pattern for SQLite's GLOB and for fnmatch, where `?` and `[` mean something too."""
     return re.sub(r"[?\[]", r"[\g<0>]", pattern)
+
+
+def as_regex(pattern: str) -> str:
+    """The pattern for Python and Cypher. Its groups are atomic, so many wildcards cost little."""
+    first, *rest = map(re.escape, pattern.split("*"))
+    if not rest:
+        return first
+    return first + "".join(f"(?>.*?{part})" for part in rest[:-1]) + f".*{rest[-1]}"
+
+
+def status_regex(value: str) -> str:
+    """Matches a whole status. As in a tag, case does not count, and space, - and _ are alike."""
+    return "(?ius)^(?=.)" + as_regex(tag_name(value)).replace("_", r"[\s_-]+") + "$"
+
+
+def day_range(value: str) -> tuple[str, str]:
+    """Bounds that a day's ISO text lies in: `low <= day < high`. A `~` sorts after any day."""
+    if not (match := re.fullmatch(DATES, value, re.ASCII)):
+        raise UsageError(
+            f'"{value}" is no date. Try read:2026, read:>2026-03 or read:2025-11..2026-02-15.'
+        )
+    date, sign = match["date"], match["sign"] or ""
+    if not date:
+        return match["low"] or "0", f"{match['high'] or '9'}~"
+    low = "0" if "<" in sign else date + "~" * (sign == ">")
+    return low, "9~" if ">" in sign else date + "~" * (sign != "<")

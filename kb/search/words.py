@@ -16,14 +16,15 @@ from kb.model.words import CHUNK, folded, is_unspaced, parts, runs
 STOP_WORDS = frozenset(
     """
     a about after all also am an and any are as at be because been before being between both but by
-    can could did do does doing during each for from had has have having he her here him his how i
-    if in into is it its itself may me might more most much must my no nor not of on only or other
-    our over s shall she should so some such t than that the their them then there these they this
+    ca can could did do does doing during each for from had has have having he her here him his how
+    i if in into is it its itself may me might more most much must my no nor not of on only or other
+    our over s shall she should so some such than that the their them then there these they this
     those through to too us very via vs was we were what when where whether which while who whom
     whose why will with within would you your
     的 了 是 在 和 与 吗 呢 什 么 什么 如何 怎么
     """.split()
 )
+NAMES = ("WHO", "IT", "US", "CAN", "Ca")  # no stop words, when written so
 
 
 class Word(NamedTuple):
@@ -33,18 +34,15 @@ class Word(NamedTuple):
     plain: str  # as written, but without case or accents
     start: int
     end: int
-
-    @property
-    def is_stop_word(self) -> bool:
-        return self.plain in STOP_WORDS
+    is_stop_word: bool
 
 
 def words(text: str) -> Iterator[Word]:
     """Every word with its place in the text, stop words too."""
     for chunk in re.finditer(CHUNK, text):
         at = chunk.start()
-        for term, plain, start, end in _words(chunk[0]):
-            yield Word(term, plain, at + start, at + end)
+        for term, plain, start, end, is_stop_word in _words(chunk[0]):
+            yield Word(term, plain, at + start, at + end, is_stop_word)
 
 
 def terms(text: str) -> list[str]:
@@ -64,7 +62,9 @@ def _words(chunk: str) -> tuple[Word, ...]:
     for at, run in runs(chunk):
         for start, piece in _pairs(run) if is_unspaced(run[0]) else [(0, run), *parts(run)]:
             if plain := "".join(folded(piece).split()):
-                found.append(Word(stem(plain), plain, at + start, at + start + len(piece)))
+                place = at + start, at + start + len(piece)
+                is_stop_word = plain in STOP_WORDS and piece not in NAMES
+                found.append(Word(stem(plain), plain, *place, is_stop_word))
     return tuple(found)
 
 

@@ -9,11 +9,20 @@ from kb_cli.arguments import Expression, Format
 from kb_cli.connection import Password, Uri, Username, server
 from kb_cli.context import reading
 from kb_cli.render.listing import list_items
+from kb_cli.terminal import remark
 
 
 def query(
     expression: Expression = None,
     form: Format = "table",
+    sort: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FIELD",
+            help="id, title, author, year, read, status, due, reviews, lapses or stability."
+            " A leading - puts the highest first.",
+        ),
+    ] = None,
     backend: Annotated[
         Literal["embedded", "neo4j"],
         typer.Option("--backend", help="Ask the files, or the copy that `kb neo4j sync` made."),
@@ -22,11 +31,12 @@ def query(
     username: Username = None,
     password: Password = None,
 ) -> None:
-    """Find sources and cards.
+    """List the sources and cards that match exactly. For a question, use kb search.
 
     \b
     tag:nlp  type:paper  author:graf  id:42*  method:brier*  near:427
-    year:1999  year:>2015  year:2010..2020
+    year:1999  year:>2015  year:2010..2020  read:2026  read:2025-11..2026-02
+    status:done  from:graf-1999  concept:censoring
     is:due  is:new  is:idea  is:suspended  is:leech  is:runnable
     words and "quoted phrases" search the text, best match first
     side by side means and; also: or, not, a leading -, (parentheses), *
@@ -36,10 +46,16 @@ def query(
     if backend == "neo4j":
         neo4j = server(uri, username, password)
         with reading(expression, "Asking Neo4j") as base:
-            items = base.neo4j_query(*expression or (), server=neo4j)
+            items = base.neo4j_query(*expression or (), server=neo4j, sort=sort)
     elif uri or username or password:
         raise UsageError("--uri, --username and --password need --backend neo4j.")
     else:
         with reading(expression) as base:
-            items = base.query(*expression or ())
-    list_items(items, form)
+            items = base.query(*expression or (), sort=sort)
+    list_items(items, form, sorted_by=sort)
+    if not items and (question := base.as_question(*expression or ())):
+        import shlex
+
+        remark(
+            f"A query needs all of its words. For the best match: kb search {shlex.quote(question)}"
+        )

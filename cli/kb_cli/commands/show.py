@@ -6,7 +6,7 @@ from kb_cli.terminal import console
 
 
 def show(item_id: ItemId) -> None:
-    """Show one item, its links and its history.
+    """Show one item, its links and its history. A citation key does for its id.
 
     Example: kb show 427
     """
@@ -14,4 +14,4 @@ def show(item_id: ItemId) -> None:
 
     with reading() as base:
         page = base.read(item_id)
-    show_item(console(), page, base.history(item_id) if page.item.type == "card" else [])
+    show_item(console(), page, base.history(page.item.id) if page.item.type == "card" else [])

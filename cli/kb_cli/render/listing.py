@@ -15,30 +15,42 @@ if TYPE_CHECKING:
 Record = Mapping[str, Any]
 
 SHARED = ("id", "type", "title", "tags")
-SOURCE = (*SHARED, "authors", "year", "url", "doi", "arxiv", "status", "path")
+SOURCE = (*SHARED, "authors", "year", "url", "doi", "arxiv", "status", "path", "read")
 REVIEW = ("reviews", "due", "stability", "suspended", "lapses", "leech")
 CARD = (*SHARED, "idea", "runnable", *REVIEW, "status", "path")
 FIELDS = {"card": CARD, "method": SHARED}
-ALL = tuple(dict.fromkeys(SOURCE + CARD))
+ALL = tuple(dict.fromkeys(SOURCE[:-1] + CARD + SOURCE))  # a new column goes last, as scripts count
 
 
 def record(item: "Found") -> dict[str, Any]:
     return {name: getattr(item, name) for name in FIELDS.get(item.type, SOURCE)}
 
 
-def list_items(items: Sequence["Found"], form: str, nothing: str = "Nothing matches.") -> None:
-    """Items, with the columns that suit them."""
+def list_items(
+    items: Sequence["Found"],
+    form: str,
+    nothing: str = "Nothing matches.",
+    sorted_by: str | None = None,
+) -> None:
+    """Items, with the columns that suit them and the one that they are sorted by."""
+    field = (sorted_by or "id").lstrip("-").lower()
 
     def columns() -> dict[str, list[str]]:
-        return {
+        usual = {
             "id": [item.id for item in items],
             "type": ["idea" if item.idea else item.type for item in items],
             "title": [item.title for item in items],
             "tags": [", ".join(item.tags) for item in items],
             "due": ["suspended" if item.suspended else (item.due or "")[:10] for item in items],
         }
+        return usual if field in usual else usual | {field: [_cell(i, field) for i in items]}
 
     show(map(record, items), form, ALL, columns, nothing)
+
+
+def _cell(item: "Found", field: str) -> str:
+    value = next(iter(item.authors), "") if field == "author" else getattr(item, field)
+    return f"{value:.1f}" if isinstance(value, float) else "" if value is None else str(value)
 
 
 def list_noted(
