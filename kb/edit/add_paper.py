@@ -11,6 +11,7 @@ from kb.formats import limits
 from kb.index import Index
 from kb.model import Item, tag_name
 from kb.model.identifiers import ARXIV_ID, URL, find_arxiv, find_doi
+from kb.model.identity import has_more_authors, is_untitled
 
 
 class Added(NamedTuple):
@@ -25,7 +26,7 @@ def add_paper(index: Index, text: str, tags: Sequence[str], offline: bool) -> Ad
     if wanted := bool(new.doi or new.arxiv) and not offline:
         with editing(index) as draft:
             known = draft.find(new)
-        wanted = not known or _untitled(known)
+        wanted = not known or is_untitled(known) or known.et_al
     if wanted:
         from kb.edit.lookup import look_up
 
@@ -40,9 +41,13 @@ def add_paper(index: Index, text: str, tags: Sequence[str], offline: bool) -> Ad
             )
             return Added(added.id, added.title, True, failure)
         # What the library has stays, and the rest is filled in.
-        title = new.title if _untitled(known) and not _untitled(new) else known.title
+        title = new.title if is_untitled(known) and not is_untitled(new) else known.title
         own = known._replace(title=title, body=known.body.strip() and known.body)
         filled = Item._make(ours or theirs for ours, theirs in zip(own, new, strict=True))
+        if known.authors and not (known.et_al and has_more_authors(new, known)):
+            filled = filled._replace(et_al=known.et_al)
+        else:
+            filled = filled._replace(authors=new.authors, et_al=new.et_al)
         present = set(map(tag_name, known.tags))
         more = (tag for tag in dict.fromkeys(tags) if tag_name(tag) not in present)
         draft.update(filled._replace(tags=(*known.tags, *more), body=filled.body or known.body))
@@ -65,7 +70,3 @@ def _typed(text: str) -> Item:
     doi = "" if arxiv else find_doi(word)
     url = word if URL.match(word) else ""
     return Item(type="paper", title=doi or arxiv or url or text, url=url, doi=doi, arxiv=arxiv)
-
-
-def _untitled(item: Item) -> bool:
-    return item.title in ("", item.doi, item.arxiv, item.url)

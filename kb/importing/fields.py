@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from kb.model import CITATION, Item, key, tag_name
-from kb.model.identity import disagreements, identity
-from kb.model.titles import likeness
+from kb.model.identity import disagreements, has_more_authors, identity, is_untitled
 
 VALUES = (
     *"type title authors year url doi arxiv status read citekey et_al editors protected".split(),
@@ -26,6 +25,8 @@ def completed(theirs: Item, base: Item) -> Item:
     kept = {name: getattr(theirs, name) or getattr(base, name) for name in (*VALUES, *SETS)}
     if base.status in ("tentative", "struck out"):
         del kept["status"]  # taking the `?` or the stroke away does say something
+    if theirs.authors:
+        del kept["et_al"]
     return theirs._replace(**kept)
 
 
@@ -35,12 +36,12 @@ def merge_fields(ours: Item, base: Item, theirs: Item) -> tuple[Item, list[str]]
         return ours, []
     values, overruled = {}, []
     for name in VALUES:
-        mine, old, new = (getattr(item, name) for item in (ours, base, theirs))
+        mine, old, new = (_value(item, name) for item in (ours, base, theirs))
         if new in (old, mine):
             continue
         if mine == old:
-            values[name] = new
-        elif old or _contradicts(ours, theirs, name):
+            values[name] = getattr(theirs, name)
+        elif name != "et_al" and (getattr(base, name) or _contradicts(ours, theirs, name)):
             overruled.append(name)
     for name, compared in SETS.items():
         mine, old, new = (getattr(item, name) for item in (ours, base, theirs))
@@ -51,6 +52,45 @@ def merge_fields(ours: Item, base: Item, theirs: Item) -> tuple[Item, list[str]]
             *(value for value in new if compared(value) in added),
         )
     return ours._replace(**values), overruled
+
+
+def improved(ours: Item, base: Item, theirs: Item, others: Sequence[Item]) -> Item:
+    """The item with the values in which this entry is the better record.
+
+    `others` are what the item's other entries say. A value that none of them has is the user's.
+    """
+
+    def origins(name: str) -> list[Item]:
+        return [other for other in others if getattr(other, name) == getattr(ours, name)]
+
+    def outranked(name: str) -> bool:
+        """A bibliography knows better than a log or a note."""
+        cited = [bool(other.entry_type) for other in origins(name)]
+        # If the entry said so before, the user has put the other value back.
+        is_news = getattr(theirs, name) and getattr(theirs, name) != getattr(base, name)
+        return bool(theirs.entry_type and is_news and cited) and not any(cited)
+
+    better = []
+    if theirs.title and not is_untitled(theirs) and (is_untitled(ours) or outranked("title")):
+        better.append("title")
+    fuller = origins("authors") and has_more_authors(theirs, ours)
+    if fuller or (outranked("authors") and not has_more_authors(ours, theirs)):
+        better += "authors", "et_al"
+    if outranked("year"):
+        better.append("year")
+    if origins("type") and (
+        ours.type == "document" or (ours.type == "paper" and outranked("type"))
+    ):
+        better.append("type")
+    ours, before = ours._replace(**{name: getattr(theirs, name) for name in better}), ours
+    if "title" in disagreements(identity(ours), identity(before)):  # links may use the old one
+        return ours._replace(aliases=tuple(dict.fromkeys((*ours.aliases, before.title))))
+    return ours
+
+
+def _value(item: Item, name: str) -> object:
+    """`et al.` says something only of the list that it follows, so the two change together."""
+    return (item.authors, item.et_al) if name in ("authors", "et_al") else getattr(item, name)
 
 
 def common_base(bases: Sequence[Item], ours: Item) -> Item:
@@ -65,8 +105,9 @@ def common_base(bases: Sequence[Item], ours: Item) -> Item:
 
 def _contradicts(ours: Item, theirs: Item, name: str) -> bool:
     """Whether a value is more than another way to write the file's: `Graf` for `Erika Graf`."""
-    if name == "title":
-        return not likeness(ours.title, theirs.title)
-    if name in ("type", "status", "url"):
-        return name != "url" or ours.is_card or bool(identity(theirs).url)
+    if name == "url":
+        address = identity(theirs).url
+        return ours.is_card or address not in ("", identity(ours).url)
+    if name in ("type", "status"):
+        return bool(getattr(theirs, name)) and theirs.type != "document"
     return name.removesuffix("s") in disagreements(identity(ours), identity(theirs))

@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from kb.edit.ids import new_id
+from kb.errors import Problem
+from kb.importing.folding import folded
 from kb.importing.merge import Body, Import, Rules
 from kb.importing.notes import merge_card_notes, merge_notes
 from kb.importing.numbers import renumber
 from kb.importing.ownership import record_for
 from kb.importing.subjects import Subjects
 from kb.library.records import Base
-from kb.model import Entry, Item, key
-from kb.model.identity import Finder, clues, disagreements, identity
-from kb.model.titles import best_pairs, in_series, likeness, spelled_alike, stems, title_key
+from kb.model import Entry, Item, key, plain_words
+from kb.model.identity import Finder, clues, disagreements, identity, shared
+from kb.model.titles import best_pairs, in_series, likeness, spelled_alike, stems
 
 LONG_NOTES = 12  # words: too many to stand under two entries by chance
 
@@ -20,7 +22,7 @@ LONG_NOTES = 12  # words: too many to stand under two entries by chance
 class ListRules(Rules):
     def __init__(self, run: Import, path: Path, entries: Sequence[Entry]) -> None:
         super().__init__(run, path)
-        self.entries = _folded(list(entries))
+        self.entries, self.remarks = folded(entries)
         self.record = record_for(run, self.place, [item for _, item in self.entries], _clues)
         self.subjects = Subjects(self)
 
@@ -29,10 +31,14 @@ class ListRules(Rules):
         new = {at: item for at, (_, item) in enumerate(self.entries) if not item.id}
         old = dict.fromkeys(base for base in self.record.bases if not base.item.id)
         found: dict[int, Base] = {}
-        for step in (_by_identity, self._by_library, self._by_citekey, self._by_retitle):
+        for step in (_by_identity, self._by_library, self._by_citekey, self._by_edit):
             for at, base in list(step(new, old)) if new and old else ():
                 found[at] = base
                 del new[at], old[base]
+        for at, (line, item) in enumerate(self.entries):
+            if line in self.remarks and (at not in found or found[at].item.body != item.body):
+                problems = (Problem(str(self.path), *said, False) for said in self.remarks[line])
+                self.run.report.problems += problems
         return found | self.subjects.match(ideas=[base for base in old if base.item.is_card])
 
     def expected(self) -> Sequence[Base]:
@@ -72,19 +78,18 @@ class ListRules(Rules):
     def _by_citekey(
         self, new: Mapping[int, Item], old: Iterable[Base]
     ) -> Iterator[tuple[int, Base]]:
-        """An entry that kept its key and its first author, whatever else was corrected."""
+        """An entry that kept its key, and its title or first author, whatever else changed."""
         bases = {base.item.citekey: base for base in old if base.item.citekey and not base.left}
         for at, item in new.items():
             if item.citekey in bases and not self.draft.find(item):
                 differing = disagreements(identity(bases[item.citekey].item), identity(item))
-                if not differing & {"author", "doi", "arxiv"}:
+                if "title" not in differing or not differing & {"author", "doi", "arxiv"}:
                     yield at, bases.pop(item.citekey)
 
-    def _by_retitle(
-        self, new: Mapping[int, Item], old: Iterable[Base]
-    ) -> Iterable[tuple[int, Base]]:
+    def _by_edit(self, new: Mapping[int, Item], old: Iterable[Base]) -> Iterable[tuple[int, Base]]:
         def words(item: Item) -> list[str]:
-            return [*stems(item.title), "".join(stems(item.title)), item.body]
+            stemmed = stems(item.title)
+            return [*stemmed, "".join(stemmed), item.body, *clues(item), identity(item).author]
 
         vanished = {base: words(base.item) for base in old if not base.left}
         appeared = {at: words(item) for at, item in new.items() if not self.draft.find(item)}
@@ -104,13 +109,19 @@ def _by_identity(new: Mapping[int, Item], old: Iterable[Base]) -> Iterable[tuple
 
 
 def _became(old: Item, new: Item) -> int:
-    """2 if an entry was corrected and kept its title, 1 if it was retitled, 0 if it is another."""
+    """How sure it is that one entry is the other after an edit; 0 if it is another."""
     before, after = identity(old), identity(new)
     differing = disagreements(before, after)
     same_notes = bool(old.body) and old.body == new.body
     same_author = bool(before.author) and spelled_alike(before.author, after.author)
     if old.is_card != new.is_card or differing & {"doi", "arxiv"}:
         return 0
+    # A bibliography may list many talks at one address, and many chapters under one DOI.
+    common = shared(before, after) - ({"url"} if after.cited else set())
+    if common and not (after.cited and differing & {"author", "page", "chapter", "edition"}):
+        return 3
+    if not old.is_card and _is_within(old, new) and _is_within(new, old):
+        return 2  # the same words, divided in another way between the title and the rest
     if "title" not in differing:  # the link, a name or the year was corrected
         return 2 * (same_notes or differing <= ({"url", "author"} if same_author else {"url"}))
     if differing - {"title", "author" if same_author else ""}:
@@ -121,47 +132,15 @@ def _became(old: Item, new: Item) -> int:
     return same_notes and telling and not in_series(old.title, new.title)
 
 
+def _is_within(one: Item, other: Item) -> bool:
+    """Whether the other says, in whatever field, all that tells this one from others."""
+    said = " ".join(
+        " ".join(v) if isinstance(v, tuple) else str(v) for v in other._replace(type="")
+    )
+    telling = (one.title, *one.authors[:1], one.year, one.volume, one.edition, one.chapter)
+    words = set(plain_words(" ".join(telling))) - {"et", "al", "and"}
+    return bool(words) and words <= set(plain_words(said))
+
+
 def _clues(item: Item) -> list[str]:
     return [*clues(item), *filter(None, [key(item.citekey)])] or [item.id]
-
-
-def _folded(entries: list[Entry]) -> list[Entry]:
-    """One entry for each source or idea. The first mention leads, and the others add to it."""
-    folded: list[Entry] = []
-    finder: Finder[int] = Finder()
-    for line, item in entries:
-        at = None if item.id else finder.find(item)
-        if at is None:
-            at = len(folded)
-            folded.append(Entry(line, item))
-        else:
-            folded[at] = folded[at]._replace(item=_joined(folded[at].item, item))
-        if not item.id:
-            finder.add(folded[at].item, at)
-    # A later line may have tied two earlier ones together.
-    return _folded(folded) if len(folded) < len(entries) else folded
-
-
-def _joined(first: Item, second: Item) -> Item:
-    """What the second says differently is kept as a note."""
-    one, other = identity(first), identity(second)
-    differing = {
-        name for name, a, b in zip(one._fields, one, other, strict=True) if a and b and a != b
-    }
-    other_link = first.url and first.url != second.url and (other.url or first.is_card)
-    asides = [
-        second.title * (title_key(first.title) != title_key(second.title)),
-        second.url * bool(other_link),
-        f"Authors: {'; '.join(second.authors)}" * ("author" in differing),
-        f"Year: {second.year}" * ("year" in differing),
-        f"DOI: {second.doi or second.url}" * ("doi" in differing),
-        f"Other citation key: {second.citekey}" * ("citekey" in differing),
-    ]
-    notes = "".join(f"- {aside}\n" for aside in asides if aside)
-    joined = Item._make(a or b for a, b in zip(first, second, strict=True))
-    fuller = max(first.authors, second.authors, key=len)
-    return joined._replace(
-        authors=fuller if one.author == other.author else joined.authors,
-        tags=tuple(dict.fromkeys(first.tags + second.tags)),
-        body=first.body + notes + (second.body if second.body != first.body else ""),
-    )

@@ -13,13 +13,22 @@ from typing import Any, NamedTuple
 
 from kb.edit.draft import Draft
 from kb.errors import KbError, Problem
-from kb.importing.fields import NOTHING, SETS, VALUES, common_base, completed, merge_fields
+from kb.importing.fields import (
+    NOTHING,
+    SETS,
+    VALUES,
+    common_base,
+    completed,
+    improved,
+    merge_fields,
+)
 from kb.importing.report import Outcome, Report
 from kb.library.files import LARGEST_ITEM
 from kb.library.records import Base, Record
 from kb.markup.cloze import blanked, numbers
 from kb.markup.sections import split_card
 from kb.model import Entry, Item, key, renamed_tags
+from kb.model.identity import PLACEHOLDER, disagreements, identity
 from kb.model.titles import likeness
 
 LONGEST_BODY = int(0.9 * LARGEST_ITEM)  # bytes; the rest is for the header
@@ -205,12 +214,14 @@ def _merge_entry(rules: Rules, at: int, base: Base | None) -> str:
 def _merge_item(rules: Rules, at: int, name: str, base: Item, theirs: Item) -> list[str]:
     """Apply what changed from base to theirs, and name the parts of the item that it changed."""
     draft, listing = rules.draft, rules.draft.listing(name)
-    if base == theirs and listing and listing.title != listing.id:
+    titled = listing and listing.title != listing.id and not PLACEHOLDER.fullmatch(listing.title)
+    if base == theirs and titled and len(draft.records.ids.get(name, ())) < 2:
         return []  # without reading its file
     ours = before = draft.require(name)
     if ours == Item(ours.id, ours.type, uid=ours.uid):  # an empty file asks for its entry back
         base, ours = Item(type=ours.type), ours._replace(idea=theirs.idea)
-    merged, overruled = merge_fields(ours, *map(rules.run.retagged, (base, theirs)))
+    better = ours if ours.is_card else improved(ours, base, theirs, _other_entries(rules, name))
+    merged, overruled = merge_fields(better, *map(rules.run.retagged, (base, theirs)))
     body = rules.merge_body(ours, base.body, theirs.body)
     numbered = theirs.id and not base.id
     merged = merged._replace(body=_fitting(body.text), idea=ours.idea and not numbered)
@@ -219,6 +230,12 @@ def _merge_item(rules: Rules, at: int, name: str, base: Item, theirs: Item) -> l
     remarks = [
         f'keeps its own {field}, "{_shown(ours, field)}", and not "{_shown(theirs, field)}".'
         for field in overruled
+    ]
+    corrected = disagreements(identity(ours), identity(better))
+    remarks += [
+        f'takes its {field} from here, "{_shown(better, field)}", for "{_shown(ours, field)}".'
+        for field in ("title", "authors", "year")
+        if field.removesuffix("s") in corrected and ours.title not in ours.aliases
     ]
     place = str(rules.path), rules.entries[at].line
     for remark in (*remarks, *body.remarks):
@@ -245,6 +262,17 @@ def _merge_removed(rules: Rules, at: int, base: Base, old: Item) -> bool:
         run.report.problems.append(Problem(str(rules.path), rules.entries[at].line, message, False))
     run.report.unchanged.append(Outcome(ours.id, ours.type, title_of(ours)))
     return True
+
+
+def _other_entries(rules: Rules, name: str) -> list[Item]:
+    """What the other imported files say of an item."""
+    bases = rules.run.records.having(_item_key, name)
+    others = (b for b in bases if key(b.id) == name and b.record is not rules.record)
+    return [base.item for base in others]
+
+
+def _item_key(base: Base) -> list[str]:
+    return [key(base.id)]
 
 
 def _fitting(body: str) -> str:

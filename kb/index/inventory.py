@@ -102,7 +102,7 @@ class Inventory:
 
     def namesakes(self, item: Item) -> Iterator[str]:
         """The sources, ideas and unnumbered cards that share an identifier or title with `item`."""
-        from kb.model.identity import clues
+        from kb.model.identity import clues, identity
 
         if item.is_card not in self._clues:
             found = self._clues.setdefault(item.is_card, defaultdict(list))
@@ -114,8 +114,8 @@ class Inventory:
         if known := self._clues[item.is_card]:
             for clue in clues(item):
                 yield from known.get(clue, ())
-            if item.citekey:
-                yield from self.called(item.citekey)
+            if citekey := identity(item).citekey:
+                yield from self.called(citekey)
         if item.is_card and "{{" in item.title:  # the index has such titles with their blanks
             yield from self.index.column("SELECT key FROM items WHERE clozes != ''")
 

@@ -11,7 +11,7 @@ from kb.formats.conflicts import refuse_conflict
 from kb.markup.front_matter import join_front_matter, split_front_matter
 from kb.markup.header import Header, Value, written
 from kb.model import CITATION, HUBS, Item, key
-from kb.model.authors import split_authors
+from kb.model.authors import OTHERS, split_authors
 
 # An item's fields by their keys in the header. People also write the later spellings.
 KEYS = {field: (field,) for field in ("id", "uid", *Item._fields) if field != "body"} | {
@@ -75,9 +75,10 @@ class Document:
 
     def _citation(self) -> dict[str, Any]:
         header = self.header
+        typed = header.texts(self.label("authors"), lambda names: [names])
         return {
             **{name: header.text(name) for name in ("citekey", *CITATION) if name in header},
-            "et_al": header.flag("et_al"),
+            "et_al": header.flag("et_al") or any(map(OTHERS.search, typed)),
             "editors": header.texts("editors", _split_authors),
             "protected": header.texts("protected"),
         }

@@ -83,9 +83,9 @@ def test_ids(desk):
 @pytest.mark.parametrize(
     ("one", "other", "count"),
     [
-        ("A | doi: 10.1234/X", "[B](https://doi.org/10.1234/x)", 1),
-        ("[A](https://arxiv.org/abs/2101.00001v2)", "B | doi: 10.48550/arXiv.2101.00001", 1),
-        ("[A](http://www.example.org/a/)", "[B](https://example.org/a)", 1),
+        ("Ice | doi: 10.1234/X", "[Snow](https://doi.org/10.1234/x)", 1),
+        ("[A](https://arxiv.org/abs/2101.00001v2)", "A | doi: 10.48550/arXiv.2101.00001", 1),
+        ("[A](http://www.example.org/a/)", "[A](https://example.org/a)", 1),
         ("Sea ice | By: Lee, C.", "Sea-Ice. | By: C. Lee et al.", 1),
         ("[A](https://example.org/1) | By: Roe", "[A](https://example.org/2) | By: Roe", 1),
         ("[A](https://example.org/1)", "A | doi: 10.1234/x", 1),

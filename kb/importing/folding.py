@@ -1,0 +1,74 @@
+"""A file may list one work twice. Its entries are joined before the merge."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from kb.model import Entry, Item
+from kb.model.identity import Finder, disagreements, has_more_authors, identity, is_untitled
+
+Remark = tuple[int, str]  # with its line
+
+
+def folded(entries: Sequence[Entry]) -> tuple[list[Entry], Mapping[int, list[Remark]]]:
+    """One entry for each source or idea. The first mention leads, and the others add to it.
+
+    Also a remark on each mention that differs, by the line of the entry that it has joined.
+    """
+    remarks: dict[int, list[Remark]] = defaultdict(list)
+    while True:  # a later line may tie two earlier ones together
+        kept: list[Entry] = []
+        finder: Finder[int] = Finder()
+        for line, item in entries:
+            at = None if item.id else finder.find(item)
+            if at is None:
+                at = len(kept)
+                kept.append(Entry(line, item))
+            else:
+                first = kept[at]
+                differences = _differences(first.item, item)
+                remarks[first.line] += remarks.pop(line, [])
+                if differences.keys() - {"citation key"}:
+                    message = (
+                        f"is taken for the same work as line {first.line}, with another "
+                        f"{' and '.join(differences)}. What differs is kept in its notes."
+                    )
+                    remarks[first.line].append((line, message))
+                kept[at] = first._replace(item=_joined(first.item, item, differences))
+            if not item.id:
+                finder.add(kept[at].item, at)
+        if len(kept) == len(entries):
+            return kept, remarks
+        entries = kept
+
+
+def _differences(first: Item, second: Item) -> dict[str, str]:
+    """A note on each thing that the second says differently, by its name."""
+    one, other = identity(first), identity(second)
+    differing = disagreements(one, other)
+    other_link = first.url != second.url if first.is_card else other.url not in ("", one.url)
+    notes = {
+        "title": second.title * ("title" in differing),
+        "link": second.url * bool(first.url and other_link),
+        "first author": f"Authors: {'; '.join(second.authors)}" * ("author" in differing),
+        "year": f"Year: {second.year}" * ("year" in differing),
+        "volume": f"Other volume: {second.volume}" * ("volume" in differing),
+        "first page": f"Other pages: {second.pages}" * ("page" in differing),
+        "DOI": f"DOI: {second.doi or second.url}" * ("doi" in differing),
+        "arXiv id": f"Other arXiv id: {other.arxiv}" * ("arxiv" in differing),
+        "citation key": f"Other citation key: {second.citekey}"
+        * (one.keyed and other.keyed and one.citekey != other.citekey),
+    }
+    return {name: note for name, note in notes.items() if note}
+
+
+def _joined(first: Item, second: Item, differences: Mapping[str, str]) -> Item:
+    joined = Item._make(a or b for a, b in zip(first, second, strict=True))
+    named = second if has_more_authors(second, first) else first
+    notes = "".join(f"- {note}\n" for note in differences.values())
+    return joined._replace(
+        title=second.title if is_untitled(first) and not is_untitled(second) else joined.title,
+        authors=named.authors,
+        et_al=named.et_al,
+        tags=tuple(dict.fromkeys(first.tags + second.tags)),
+        body=first.body + notes + (second.body if second.body != first.body else ""),
+    )
