@@ -84,6 +84,8 @@ def test_threads_share_a_handle(deck):
         deck.card(f"n{number}")
         deck.base.grade("abc"[number % 3], "good")
         assert f"n{number}" in deck.ids()
+        deck.base.index.rebuild()  # as after damage, while the others read
+        assert all(f"n{number}" in deck.ids("type:card") for _ in range(5))
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(work, range(30)))
