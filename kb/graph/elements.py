@@ -1,13 +1,14 @@
 """The nodes and edges of a library, as every back end receives them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from kb.index import Index
 from kb.index.concepts import all_concepts
 from kb.index.graph import edges as all_edges
+from kb.index.graph import edges_at, similar_pairs, unused_methods
 from kb.model import Edge, author_name
-from kb.query.search import Found, everything, wholes
+from kb.query.search import Found, by_keys, everything, wholes
 
 
 class Node(NamedTuple):
@@ -20,11 +21,19 @@ class Node(NamedTuple):
     aliases: tuple[str, ...] = ()  # a concept's other names
 
 
+class Likeness(NamedTuple):
+    """Why an edge was inferred. The reason quotes titles alone, so that it may be shared."""
+
+    score: float
+    reason: str
+
+
 class Elements(NamedTuple):
     """A whole graph, in an order that depends on its content alone."""
 
     nodes: dict[str, Node]
     edges: list[Edge]
+    likeness: Mapping[Edge, Likeness] = {}  # of each SIMILAR_TO among the edges
 
 
 def node_of(item: Found) -> Node:
@@ -32,9 +41,37 @@ def node_of(item: Found) -> Node:
     return Node(item.key, kind, item.title, item)
 
 
-def elements(index: Index) -> Elements:
-    """Every node, and every edge whose ends both exist."""
-    items = wholes(index, everything(index))
+def node(index: Index, key: str) -> Node:
+    """One node of the graph."""
+    kind, _, name = key.partition(":")
+    if key.startswith("concept:"):
+        concept = all_concepts(index)[key]
+        return Node(key, kind, concept.title, aliases=concept.aliases)
+    if key.startswith("author:"):
+        works = by_keys(index, [start for start, _, _ in edges_at(index, key)])
+        name = max(each for work in works for each in work.authors if author_name(each) == name)
+    if key.startswith(("tag:", "author:")):
+        return Node(key, kind, name)
+    return node_of(by_keys(index, [key])[0])
+
+
+def elements(index: Index, exact: bool = True) -> Elements:
+    """Every node, and every edge whose ends both exist. See `similarity.update` for `exact`."""
+    from kb.search import similarity
+
+    similarity.update(index, exact)
+    nodes, edges, _ = declared(index)
+    likeness = {
+        Edge(start, "SIMILAR_TO", end): Likeness(score, reason)
+        for start, end, score, reason in similar_pairs(index)
+    }
+    return Elements(nodes, [*edges, *likeness], likeness)
+
+
+def declared(index: Index) -> Elements:
+    """The same without the inferred edges."""
+    unused = set(unused_methods(index))
+    items = [item for item in wholes(index, everything(index)) if item.key not in unused]
     nodes = {item.key: node_of(item) for item in items}
     for name, concept in all_concepts(index).items():
         nodes[name] = Node(name, "concept", concept.title, aliases=concept.aliases)
@@ -69,6 +106,6 @@ def part(graph: Elements, items: list[Found]) -> Elements:
             if near in chosen and graph.nodes[far].kind not in ("source", "card"):
                 keys.add(far)
     nodes = {key: node for key, node in graph.nodes.items() if key in keys}
-    return Elements(
-        nodes, [edge for edge in graph.edges if edge.start in keys and edge.end in keys]
-    )
+    nodes |= {item.key: node_of(item) for item in items if item.key not in nodes}  # unused methods
+    edges = [edge for edge in graph.edges if edge.start in keys and edge.end in keys]
+    return Elements(nodes, edges, graph.likeness)

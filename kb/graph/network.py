@@ -1,11 +1,8 @@
 """The graph in NetworkX."""
 
-from collections import Counter, defaultdict
-
 import networkx as nx
 
 from kb.graph.elements import Elements, Node
-from kb.graph.strength import strength
 
 
 def node_names(nodes: dict[str, Node]) -> dict[str, str]:
@@ -26,23 +23,8 @@ def to_networkx(graph: Elements) -> nx.MultiDiGraph:
         (names[key], {"kind": kind, "title": title} | (item._asdict() if item else {}))
         for key, kind, title, item, _ in graph.nodes.values()
     )
-    for start, relation, end in graph.edges:
-        network.add_edge(names[start], names[end], key=relation, relation=relation)
-    return network
-
-
-def weighted(graph: Elements) -> nx.Graph:
-    """The graph without direction, each edge with the `weight` of `strength`.
-
-    Nodes are numbered in the order of `graph.nodes`: sets of text are walked in another order on
-    every run, and sets of numbers are not.
-    """
-    numbers = {key: number for number, key in enumerate(graph.nodes)}
-    degrees = Counter(key for start, _, end in graph.edges for key in (start, end))
-    weights: dict[tuple[int, int], float] = defaultdict(float)
-    for start, _, end in graph.edges:
-        pair = min(numbers[start], numbers[end]), max(numbers[start], numbers[end])
-        weights[pair] += strength(start, end, degrees.__getitem__)
-    network = nx.empty_graph(len(numbers))
-    network.add_weighted_edges_from((*pair, weight) for pair, weight in weights.items())
+    for edge in graph.edges:
+        why = graph.likeness[edge]._asdict() if edge in graph.likeness else {}
+        ends = names[edge.start], names[edge.end]
+        network.add_edge(*ends, key=edge.relation, relation=edge.relation, **why)
     return network

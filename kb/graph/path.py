@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
-import networkx as nx
+from scipy.sparse.csgraph import dijkstra
 
-from kb.graph.elements import Node, elements
+from kb.graph.elements import Node, node
+from kb.graph.matrix import weighted
 from kb.graph.neighbours import VERBS
-from kb.graph.network import node_names, weighted
+from kb.graph.related import Surroundings
 from kb.index import Index
-from kb.query.search import Found
+from kb.query.search import Found, by_keys
+from kb.search.similarity import Reasons
 
 
 class Hop(NamedTuple):
@@ -21,26 +23,32 @@ class Hop(NamedTuple):
 
 def path(index: Index, start: Found, end: Found) -> list[Hop]:
     """The way with the fewest and strongest edges, so a crowded tag is a last resort."""
-    graph = elements(index)
-    keys = list(graph.nodes)
-    try:
-        _, numbers = nx.bidirectional_dijkstra(
-            weighted(graph),
-            keys.index(start.key),
-            keys.index(end.key),
-            weight=lambda _from, _to, edge: 1 + 0.25 / edge["weight"],
-        )
-    except nx.NetworkXNoPath:
+    if not (way := _way(index, start.key, end.key)):
         return []
-    way, names, edges = [keys[n] for n in numbers], node_names(graph.nodes), set(graph.edges)
+    graph, reasons = Surroundings(index), Reasons(index, way)
 
-    def link(before: str, after: str) -> str:
+    def link(before: str, key: str) -> str:
         for relation, (forwards, backwards) in VERBS.items():
-            if (before, relation, after) in edges:
-                return forwards
-            if (after, relation, before) in edges:
-                return backwards
-        return ""
+            for verb, outgoing in ((forwards, False), (backwards, True)):
+                if (before, relation, outgoing) in graph.edges(key):
+                    return verb
+        return before and reasons(before, key)
 
-    steps = zip(["", *way], way, strict=False)
-    return [Hop(names[key], graph.nodes[key], link(before, key)) for before, key in steps]
+    def name(found: Node) -> str:
+        hidden = found.kind == "method" and found.item and by_keys(index, [found.item.id])
+        return found.item.id if found.item and not hidden else found.key
+
+    steps = zip(["", *way], (node(index, key) for key in way), strict=False)
+    return [Hop(name(found), found, link(before, found.key)) for before, found in steps]
+
+
+def _way(index: Index, start: str, end: str) -> list[str]:
+    keys, _, costs = weighted(index)
+    if start == end or start not in keys or end not in keys:  # a method may be unused
+        return [start] * (start == end)
+    costs.data = 1 + 0.25 / costs.data
+    _, onwards = dijkstra(costs, indices=keys.index(end), return_predecessors=True)
+    way = [keys.index(start)]
+    while onwards[way[-1]] >= 0:
+        way.append(onwards[way[-1]])
+    return [keys[number] for number in way] if len(way) > 1 else []

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from kb.model import HUBS
 
+INFERRED = 0.25  # what two items with the same text count for, where the user's own link is 1
+
 
 def is_hub(key: str) -> bool:
     """Whether a node is one that items merely share: a tag, author, method or concept."""
@@ -13,5 +15,5 @@ def is_hub(key: str) -> bool:
 
 def strength(start: str, end: str, degree: Callable[[str], int]) -> float:
     """1 between items. To a hub, 1 / log2(1 + its edges): what everything shares says little."""
-    crowd = max((degree(key) for key in (start, end) if is_hub(key)), default=1)
+    crowd = max(degree(start) if is_hub(start) else 1, degree(end) if is_hub(end) else 1)
     return 1 / math.log2(1 + crowd)

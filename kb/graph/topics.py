@@ -1,14 +1,16 @@
-"""The graph's communities, with names."""
+"""The graph's communities, named by their key phrases."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
-import networkx as nx
+from sknetwork.clustering import Louvain
 
-from kb.graph.elements import Node, elements
-from kb.graph.network import weighted
+from kb.graph.elements import node
+from kb.graph.matrix import Matrix, weighted
 from kb.index import Index
-from kb.query.search import Found
+from kb.query.search import Found, everything, wholes
+from kb.query.values import READING_STATES
+from kb.search.key_phrases import key_phrases
 
 NAME_PARTS = 3
 
@@ -22,32 +24,42 @@ class Topic(NamedTuple):
 
 def topics(index: Index) -> list[Topic]:
     """Louvain communities of two items or more, largest first. The same on every run."""
-    graph = elements(index)
-    nodes, network = list(graph.nodes.values()), weighted(graph)
-    if not network.size():
+    graph = weighted(index)
+    if not graph.weights.nnz:
         return []
+    communities = defaultdict(list)
+    for row, label in enumerate(
+        Louvain(return_probs=False, return_aggregate=False)
+        .fit_predict(graph.weights)[: graph.items]
+        .tolist()
+    ):
+        communities[label].append(row)
+    groups = [rows for rows in communities.values() if len(rows) > 1]
+    items = {item.key: item for item in wholes(index, everything(index))}
+    keys = [[graph.keys[row] for row in rows] for rows in groups]
     found = []
-    for community in nx.community.louvain_communities(network, seed=0, threshold=1e-3):
-        members = [n for n in sorted(community) if nodes[n].kind in ("source", "card")]
-        if len(members) > 1:
-            items = [item for n in members if (item := nodes[n].item)]
-            found.append(Topic(_name(network, nodes, members), items))
+    for rows, members, phrases in zip(
+        groups, keys, key_phrases(index, keys, NAME_PARTS), strict=True
+    ):
+        parts = _own_names(index, graph, rows)
+        said = " ".join(parts).casefold()
+        parts += [phrase for phrase in phrases if phrase.casefold() not in said]
+        name = ", ".join(parts[:NAME_PARTS]) or items[members[0]].title
+        found.append(Topic(name, [items[key] for key in members]))
     return sorted(found, key=lambda topic: (-len(topic.items), topic.name))
 
 
-def _name(network: nx.Graph, nodes: list[Node], members: list[int]) -> str:
-    """The tags and methods most typical of the members, or else the best linked one's title.
-
-    Typical means both common among them and rare elsewhere.
-    """
-    counts = Counter(
-        hub for member in members for hub in network[member] if nodes[hub].kind in ("tag", "method")
-    )
-    typical = {hub: count**2 / len(network[hub]) for hub, count in counts.items() if count > 1}
-    if not typical:
-        return nodes[max(members, key=network.degree)].title
-    best = sorted(typical, key=lambda hub: (-typical[hub], hub))[:NAME_PARTS]
-    names = (
-        nodes[hub].title.replace("_", " ") for hub in best if typical[hub] >= typical[best[0]] / 2
-    )
-    return ", ".join(names)
+def _own_names(index: Index, graph: Matrix, rows: list[int]) -> list[str]:
+    """The tags, concepts and methods that set these items apart: common here, rare elsewhere."""
+    counts = Counter(hub for hub in graph.weights[rows].indices.tolist() if hub >= graph.items)
+    typical = {
+        graph.keys[hub]: count**2 / len(rows) / graph.weights[hub].nnz
+        for hub, count in counts.items()
+        if count > max(1, len(rows) / 4)
+    }
+    best = sorted(typical, key=lambda key: (-typical[key], key))
+    return [
+        node(index, key).title.replace("_", " ")
+        for key in best
+        if typical[key] >= 0.25 and not key.startswith("author:") and key not in READING_STATES
+    ]

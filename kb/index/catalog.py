@@ -9,6 +9,12 @@ KINDS = {
     "card": "type = 'card'",
     "method": "type = 'method'",
 }
+# kb's methods are no part of a library in which nothing names, runs or describes them.
+UNUSED_METHODS = """
+SELECT key FROM items WHERE key GLOB 'method:*'
+AND NOT EXISTS (SELECT 1 FROM edges WHERE end = key)
+AND NOT EXISTS (SELECT 1 FROM edges WHERE start = key AND relation = 'DESCRIBED_IN')
+"""
 
 
 def ids(index: Index, kind: str, deletions: bool = False) -> list[str]:
@@ -16,12 +22,20 @@ def ids(index: Index, kind: str, deletions: bool = False) -> list[str]:
     return index.column(f"SELECT id FROM {'listed' if deletions else 'items'} WHERE {KINDS[kind]}")
 
 
+def keys(index: Index) -> list[str]:
+    """The keys of the sources and cards, in order of id."""
+    return index.column(f"SELECT key FROM items WHERE {KINDS['item']} ORDER BY position, key")
+
+
 def types(index: Index) -> list[str]:
     return index.column("SELECT DISTINCT type FROM items")
 
 
 def tags(index: Index) -> list[str]:
-    return index.column("SELECT DISTINCT substr(end, 5) FROM edges WHERE end GLOB 'tag:*'")
+    return index.column(
+        "SELECT DISTINCT substr(end, 5) FROM edges"
+        f" WHERE end GLOB 'tag:*' AND start NOT IN ({UNUSED_METHODS})"
+    )
 
 
 def drills(index: Index) -> dict[str, str]:

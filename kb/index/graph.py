@@ -1,7 +1,7 @@
 """Reading the graph's edges from the index. Nodes go by key."""
 
 from kb.index import Index
-from kb.index.catalog import KINDS
+from kb.index.catalog import KINDS, UNUSED_METHODS
 from kb.model import Edge
 
 DRAWS_ON = "relation IN ('FROM', 'MENTIONS', 'RUNS')"  # from a card to its sources and methods
@@ -9,7 +9,8 @@ DRAWS_ON = "relation IN ('FROM', 'MENTIONS', 'RUNS')"  # from a card to its sour
 
 def edges(index: Index) -> list[Edge]:
     """Every edge as the files declare it, so its end may not exist."""
-    return list(map(Edge._make, index.rows("SELECT * FROM edges ORDER BY 1, 2, 3")))
+    sql = f"SELECT * FROM edges WHERE start NOT IN ({UNUSED_METHODS}) ORDER BY 1, 2, 3"
+    return list(map(Edge._make, index.rows(sql)))
 
 
 def edges_at(index: Index, key: str, broken: bool = False) -> list[tuple[str, str, bool]]:
@@ -18,14 +19,37 @@ def edges_at(index: Index, key: str, broken: bool = False) -> list[tuple[str, st
         "SELECT end, relation, 1 FROM edges WHERE start = ?1"
         " AND (?2 OR relation IN ('TAGGED', 'WRITTEN_BY', 'MENTIONS', 'BROADER')"
         " OR end IN (SELECT key FROM items))"
-        " UNION ALL SELECT start, relation, 0 FROM edges WHERE end = ?1",
+        " UNION ALL SELECT start, relation, 0 FROM edges WHERE end = ?1"
+        f" AND (relation != 'TAGGED' OR start NOT IN ({UNUSED_METHODS}))",
         [key, broken],
     )
 
 
+def similar_pairs(index: Index) -> list[tuple[str, str, float, str]]:
+    """Each pair of like items once, with its score and a reason that may be shared."""
+    return index.rows(
+        "SELECT min(start, end), max(start, end), max(score), reason FROM similar"
+        " GROUP BY 1, 2 ORDER BY 1, 2"
+    )
+
+
+def similar_to(index: Index, key: str) -> dict[str, float]:
+    """The score of each item that is like this one."""
+    sql = "SELECT end, score FROM similar WHERE start = ?1"
+    sql += " UNION SELECT start, score FROM similar WHERE end = ?1 ORDER BY 2"
+    return dict(index.rows(sql, [key]))
+
+
+def unused_methods(index: Index) -> list[str]:
+    """The keys of the methods that nothing in the library names, runs or describes."""
+    return index.column(UNUSED_METHODS)
+
+
 def degree(index: Index, key: str) -> int:
-    sql = "SELECT count(*) FROM edges WHERE {} = ?"
-    return sum(index.column(sql.format(side), [key])[0] for side in ("start", "end"))
+    sql = "SELECT count(*) FROM edges WHERE {}"
+    unused = f"end = ?1 AND relation = 'TAGGED' AND start IN ({UNUSED_METHODS})"
+    counts = (f"({sql.format(where)})" for where in ("start = ?1", "end = ?1", unused))
+    return int(index.column("SELECT {} + {} - {}".format(*counts), [key])[0])
 
 
 def ends(index: Index, key: str, *relations: str) -> list[str]:

@@ -66,6 +66,22 @@ CREATE INDEX passages_by_item ON passages (n);
 -- The rowid is passages.id. The columns hold terms, with spaces between.
 CREATE VIRTUAL TABLE passage_terms USING fts5 (title, body, tokenize = "ascii tokenchars '+#'");
 
+-- Likeness is inferred when a command first needs it. `uncompared` lists the items that wait.
+CREATE TABLE uncompared (n INTEGER PRIMARY KEY);
+CREATE TRIGGER passage_added AFTER INSERT ON passages
+BEGIN INSERT OR IGNORE INTO uncompared VALUES (new.n); END;
+CREATE TRIGGER passage_gone AFTER DELETE ON passages
+BEGIN INSERT OR IGNORE INTO uncompared VALUES (old.n); END;
+CREATE TABLE profiles (key TEXT UNIQUE, n INTEGER, digest INTEGER, embedded INTEGER, terms BLOB);
+CREATE INDEX profiles_by_item ON profiles (n);
+CREATE TABLE rarities (code INTEGER PRIMARY KEY, rarity REAL);
+
+-- Each item's nearest others. `reason` quotes titles alone, so that it may be shared.
+CREATE TABLE similar (
+    start TEXT, end TEXT, score REAL, reason TEXT, PRIMARY KEY (start, end)
+) WITHOUT ROWID;
+CREATE INDEX similar_by_end ON similar (end, score);
+
 -- The rowid keeps each file's order.
 CREATE TABLE events (path TEXT, kind TEXT, uid TEXT, card TEXT, line TEXT);
 CREATE INDEX events_by_path ON events (path);
