@@ -51,8 +51,9 @@ def node_link(library: Library, graph: Elements) -> dict[str, Any]:
         for key, node in graph.nodes.items()
     ]
     edges = [
-        {"source": names[start], "target": names[end], "relation": relation}
-        for start, relation, end in graph.edges
+        {"source": names[edge.start], "target": names[edge.end], "relation": edge.relation}
+        | (graph.likeness[edge]._asdict() if edge in graph.likeness else {})
+        for edge in graph.edges
     ]
     return {"directed": True, "multigraph": True, "nodes": nodes, "edges": edges}
 

@@ -42,6 +42,7 @@ PREDICATES = {
     "RUNS": CITO.usesMethodIn,
     "DESCRIBED_IN": CITO.isDescribedBy,
     "BROADER": SKOS.broader,
+    "SIMILAR_TO": DCTERMS.relation,
 }
 
 Triple = tuple[URIRef, URIRef, URIRef | Literal]

@@ -28,11 +28,8 @@ def topics(index: Index) -> list[Topic]:
     if not graph.weights.nnz:
         return []
     communities = defaultdict(list)
-    for row, label in enumerate(
-        Louvain(return_probs=False, return_aggregate=False)
-        .fit_predict(graph.weights)[: graph.items]
-        .tolist()
-    ):
+    labels = Louvain(return_probs=False, return_aggregate=False).fit_predict(graph.weights)
+    for row, label in enumerate(labels[: graph.items].tolist()):
         communities[label].append(row)
     groups = [rows for rows in communities.values() if len(rows) > 1]
     items = {item.key: item for item in wholes(index, everything(index))}

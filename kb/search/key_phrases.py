@@ -1,10 +1,11 @@
 """The phrases that recur in a group of items: a topic's name, or a concept to propose."""
 
+import math
 from collections import Counter, defaultdict
-from functools import cache, partial
+from functools import cache, partial, reduce
 
 from kb.index import Index
-from kb.search.phrases import Stems, distinct, plainest, spellings
+from kb.search.phrases import Stems, distinct, phrases, plainest
 from kb.search.similarity import rarity, texts
 
 SAMPLE = 100  # items of a group that are read
@@ -18,14 +19,22 @@ class Tally:
     def __init__(self, index: Index, keys: list[str], sample: int = SAMPLE) -> None:
         self.items: Counter[Stems] = Counter()
         self.weights: dict[Stems, float] = defaultdict(float)
-        self.written: dict[Stems, str] = {}
-        for _, title, prose in texts(index, keys[:: 1 + len(keys) // (sample + 1)], OPENING):
-            in_title = spellings(title)
-            for stems, text in spellings(f"{title}\n{prose}").items():
+        self._spellings: dict[Stems, list[str]] = defaultdict(list)
+        keys = keys[:: 1 + len(keys) // (sample + 1)]
+        self.size = len(keys)
+        # A range of cards may share one title, which is then said once.
+        for title, prose in dict.fromkeys(found[1:] for found in texts(index, keys, OPENING)):
+            in_title = phrases(title)
+            for stems, (text, _) in phrases(f"{title}\n{prose}").items():
                 self.items[stems] += 1
                 self.weights[stems] += 1 if stems in in_title else IN_TEXT
-                if self.written.setdefault(stems, text) != text:
-                    self.written[stems] = plainest(text, self.written[stems])
+                self._spellings[stems].append(text)
+
+    def written(self, stems: Stems) -> str:
+        """The commonest form, with as few capitals as any item gives it."""
+        spellings = self._spellings[stems]
+        form = Counter(map(str.lower, spellings)).most_common(1)[0][0]
+        return reduce(plainest, (text for text in spellings if text.lower() == form))
 
     def recurring(self, least: int) -> list[Stems]:
         """Without those that are nearly always part of a longer one: Meier, in Kaplan-Meier."""
@@ -45,9 +54,10 @@ def key_phrases(index: Index, groups: list[list[str]], most: int) -> list[list[s
     found = []
     for keys in groups:
         tally = Tally(index, keys)
-        scores = {
-            stems: tally.weights[stems] * sum(map(weight, stems)) / len(stems) ** 0.3
-            for stems in tally.recurring(2)
-        }
-        found.append([tally.written[stems] for stems in distinct(scores, most)])
+        scores = {}
+        for stems in tally.recurring(2):
+            # The log of its share of the items here, over its share of the library.
+            lift = math.log(tally.items[stems] / tally.size) + max(map(weight, stems))
+            scores[stems] = tally.weights[stems] ** 1.3 * max(lift, 0.01) * len(stems) ** 0.6
+        found.append(list(map(tally.written, distinct(scores, most))))
     return found

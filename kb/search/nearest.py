@@ -15,7 +15,7 @@ Numbers = NDArray[Any]
 
 # Below these, a likeness is no edge: the cosine of the words, or its mean with that of the meaning.
 LEAST_BY_WORDS = 0.12
-LEAST_WITH_MEANING = 0.25
+LEAST_WITH_MEANING = 0.22
 BEST_TERMS = 24  # an item's candidates share one of its heaviest terms,
 BEST_ITEMS = 100  # and are among the items in which that term weighs most
 CELL = 1000  # vectors are divided into cells of about this many,
@@ -97,7 +97,7 @@ class Space:
 def _centres(vectors: Numbers, rows: Numbers) -> Numbers:
     """The middles of the cells, by a few rounds of spherical k-means on a sample."""
     sample = vectors[rows[:: max(1, len(rows) // (10 * CELL))]]
-    centres = sample[np.linspace(0, len(sample) - 1, 1 + len(rows) // CELL).astype(int)]
+    centres: Numbers = sample[np.linspace(0, len(sample) - 1, 1 + len(rows) // CELL).astype(int)]
     for _ in range(4):
         homes = (sample @ centres.T).argmax(axis=1)
         centres = centres + np.eye(len(centres), dtype=np.float32)[homes].T @ sample

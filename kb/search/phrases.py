@@ -1,94 +1,122 @@
 """The words and phrases that say what a text is about."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from kb.search.words import terms, words
+from kb.model.words import is_unspaced
+from kb.search.words import STOP_WORDS, terms, words
 
 LONGEST = 4  # words in a phrase
 # Words of writing in any field. A small library cannot tell that they are common.
 GENERAL_WORDS = """
-    able above across actually again against al almost along already although always among another
-    answer anything approach around article author available away based basic become below best
-    better beyond book brief called card case chapter come compare comprehensive concept consider
-    define definition describe detail difference different discuss done down due easy eg eight
-    either enough especially et etc even ever every example explain few fig figure find first five
-    following found four further get give given go good great guide however idea ie important
-    include instead interesting introduce introduction just know last later least less let like
-    likely little look made main make many maybe mean method need never new next nine note nothing
-    novel now off often ok once one out overview own page paper part per perhaps possible present
-    problem propose provide put question quite rather re read really recent related result review
-    said same say second section see seem seven several show shown simple since six something still
-    study suggest summary sure survey take tell ten therefore thing think third though three thus
-    toward towards try tutorial two under understand until untitled up upon use used useful using
-    usually various versus want way well without work yes yet
+    able above abstract across actually add addition again against al allow almost along already
+    although always among another answer anything approach around article author available away
+    based basic become below best better beyond book brief called cannot card case cause chapter
+    come compare comprehensive concept consider define definition describe despite detail didn
+    difference different discuss doesn don done down due easy eg eight either enough especially et
+    etc even ever every example explain few fig figure find first five following found four further
+    get getting github give given go good got great guide help however http idea ie important
+    include instead interesting introduce introduction isn just keep know last later least less let
+    like likely link little ll look made main make many maybe mean method need never new next nine
+    note nothing novel now off often ok once one out overview own page paper part pdf per perhaps
+    possible present problem propose provide put question quite rather re read really recent related
+    result review said same say second section see seem seven several show shown simple since six
+    something start still study suggest summary sure survey take tell ten therefore thing think
+    third though three thus toward towards try turn tutorial two under understand until untitled up
+    upon use used useful using usually various ve versus via want way well within without won work
+    www yes yet
     """
+# These say little alone, but much before another word: cross-validation, working memory.
+MODIFIERS = frozenset(
+    """
+    anti big case co cross early first general high importance large late long low multi non
+    post pre real self semi short small state sub two well working
+    """.split()
+)
+LONG_TEXT = 100  # phrases
+
 Stems = tuple[str, ...]
 
 
-class Phrase(NamedTuple):
-    stems: Stems
-    text: str  # as written
+class Use(NamedTuple):
+    """How a text writes a phrase, and how often."""
+
+    text: str
+    times: int
 
 
 @cache
 def _general() -> frozenset[str]:
-    return frozenset(terms(GENERAL_WORDS))
+    return frozenset(terms(f"{GENERAL_WORDS} {' '.join(MODIFIERS)}"))
 
 
+@lru_cache(maxsize=2**17)
 def is_telling(term: str) -> bool:
     """Whether a term could be a subject: no general word, number or lone letter."""
-    return term not in _general() and not term.isdigit() and len(term.encode()) > 2 - term.isascii()
+    return len(term) > 1 and term not in _general() and not term.isdigit()
 
 
-def phrases(text: str) -> Iterator[Phrase]:
+def phrases(text: str) -> dict[Stems, Use]:
     """Each run of up to LONGEST telling words that nothing but a space or a hyphen parts."""
-    run: list[tuple[str, int]] = []
-    reached = 0
-    for word in words(text):
-        if word.end <= reached and word.term.isascii():  # the RAG of GraphRAG
-            yield from [Phrase((word.term,), text[word.start : word.end])] * is_telling(word.term)
-            continue
-        if text[reached : word.start] not in ("", " ", "-", "–", "'", "’"):
-            run = []
-        reached = word.end
-        if word.is_stop_word or not is_telling(word.term):
-            run = []
-            continue
-        run = [*run[1 - LONGEST :], (word.term, word.start)]
-        stems = tuple(term for term, _ in run)
-        for first, (_, start) in enumerate(run):
-            yield Phrase(stems[first:], text[start : word.end])
-
-
-def spellings(text: str) -> dict[Stems, str]:
-    """How the text writes each of its phrases; without capitals, if it ever does."""
-    found: dict[Stems, str] = {}
-    for stems, written in phrases(text):
-        if stems not in found or (written.islower() and not found[stems].islower()):
-            found[stems] = written
+    found: dict[Stems, Use] = {}
+    for stems, written in _runs(text):
+        if seen := found.get(stems):
+            found[stems] = Use(plainest(seen.text, written), seen.times + 1)
+        else:
+            found[stems] = Use(written, 1)
     return found
 
 
-def shared(ours: dict[Stems, str], theirs: dict[Stems, str], weight: Callable[[str], float]) -> str:
-    """The weightiest one or two phrases that both texts have, as a reason; empty if none."""
-    common = {stems: sum(map(weight, stems)) for stems in ours.keys() & theirs.keys()}
-    best = distinct(common, 2)
-    return " and ".join(plainest(ours[stems], theirs[stems]) for stems in best)
+def _runs(text: str) -> Iterator[tuple[Stems, str]]:
+    stems: Stems = ()
+    starts: list[int] = []
+    reached = 0
+    for term, plain, start, end in words(text):
+        telling = is_telling(term) and plain not in STOP_WORDS
+        if end <= reached or (len(plain) == 1 and is_unspaced(plain)):
+            if telling and len(term) > 2:  # the RAG of GraphRAG
+                yield (term,), text[start:end]
+            continue
+        gap, reached = text[reached:start], end
+        if plain == "s" and gap in ("'", "’"):
+            continue
+        if gap not in ("", " ", "-", "–"):
+            stems, starts = (), []
+        if not (telling or plain in MODIFIERS):
+            stems, starts = (), []
+            continue
+        stems, starts = (*stems[1 - LONGEST :], term), [*starts[1 - LONGEST :], start]
+        for first in range(len(stems) if telling else 0):
+            yield stems[first:], text[starts[first] : end]
 
 
-def distinct(scores: dict[Stems, float], most: int) -> list[Stems]:
-    """The best phrases, of which no two share a word and none scores under half of the first."""
+def shared(ours: dict[Stems, Use], theirs: dict[Stems, Use], rarity: Callable[[str], float]) -> str:
+    """The one or two phrases that both texts dwell on most; empty if there is none."""
+    are_long = min(len(ours), len(theirs)) > LONG_TEXT
+    scores, written = {}, {}
+    for stems in ours.keys() & theirs.keys():
+        first, second = ours[stems], theirs[stems]
+        # Two long texts share many a word by chance.
+        if not (are_long and len(stems) == 1 and min(first.times, second.times) == 1):
+            scores[stems] = sum(map(rarity, stems)) * (first.times * second.times) ** 0.3
+            written[stems] = plainest(first.text, second.text)
+    return " and ".join(written[stems] for stems in distinct(scores, 2))
+
+
+def distinct(scores: Mapping[Stems, float], most: int) -> list[Stems]:
+    """The best phrases, of which none repeats another or scores under half of the first."""
     chosen: list[Stems] = []
     for stems in sorted(scores, key=lambda stems: (-scores[stems], stems)):
         if len(chosen) == most or (chosen and scores[stems] < scores[chosen[0]] / 2):
             break
-        if all(set(stems).isdisjoint(other) for other in chosen):
+        if not any(a in b or b in a for other in chosen for a in other for b in stems):
             chosen.append(stems)
     return chosen
 
 
-def plainest(*written: str) -> str:
-    """The spelling with the fewest capitals, since those of a title say nothing."""
-    return min(written, key=lambda text: (sum(map(str.isupper, text)), len(text), text))
+def plainest(first: str, second: str) -> str:
+    """The spelling with the fewer capitals, since those of a title say nothing."""
+    if first == second:
+        return first
+    return min(first, second, key=lambda text: (sum(map(str.isupper, text)), len(text), text))

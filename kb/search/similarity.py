@@ -18,7 +18,7 @@ from kb.index import Index
 from kb.index.cache import healing
 from kb.search import store
 from kb.search.model import active_model
-from kb.search.phrases import is_telling, shared, spellings
+from kb.search.phrases import is_telling, phrases, shared
 from kb.search.words import terms
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ TITLE_COUNTS = 2  # times
 # An edit shifts the weight of every word a little. So all is compared again in a library that is
 # SMALL, and in a larger one once this share of it has changed.
 SMALL, MOST_DRIFT = 500, 0.1
-NO_PHRASE = "alike in their text"
+NO_PHRASE = "alike in subject"
 
 
 @healing
@@ -104,7 +104,7 @@ def texts(
     )
     for (name, title), passages in groupby(rows, itemgetter(0, 1)):
         prose = "\n".join(text for _, _, kind, text in passages if kind != "code")
-        yield name, title, prose[:longest]
+        yield name, title, prose if len(prose) <= longest else prose[:longest].rsplit(" ", 1)[0]
 
 
 def _update_profiles(index: Index) -> set[str]:
@@ -166,7 +166,7 @@ class Reasons:
     def __init__(self, index: Index, keys: list[str], titles_only: bool = False) -> None:
         found = texts(index, list(set(keys)), 0 if titles_only else LONGEST_TEXT)
         self._texts = {name: f"{title}\n{prose}" for name, title, prose in found}
-        self._phrases = lru_cache(maxsize=2**17 if titles_only else 2**10)(spellings)
+        self._phrases = lru_cache(maxsize=2**17 if titles_only else 2**10)(phrases)
         self._rarity = lru_cache(maxsize=None)(lambda term: rarity(index, term))
 
     def __call__(self, ours: str, theirs: str) -> str:

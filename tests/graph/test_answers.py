@@ -5,8 +5,7 @@ import networkx as nx
 import pytest
 
 from kb import KbError
-from kb.graph.elements import elements
-from kb.graph.network import weighted
+from kb.graph.matrix import weighted
 
 
 def scatter(desk, seed, cards=60):
@@ -22,9 +21,8 @@ def scatter(desk, seed, cards=60):
 def test_related_agrees_with_networkx_pagerank(desk, seed):
     scatter(desk, seed)
     ours = desk.base.related("0", limit=100)
-    graph = elements(desk.base.index)
-    keys = list(graph.nodes)
-    exact = nx.pagerank(weighted(graph), 0.7, {keys.index("0"): 1}, tol=1e-12, max_iter=500)
+    keys, _, weights = weighted(desk.base.index)
+    exact = nx.pagerank(nx.Graph(weights), 0.7, {keys.index("0"): 1}, tol=1e-12, max_iter=500)
     assert len(ours) == 69
     for other in ours:
         assert other.score == pytest.approx(exact[keys.index(other.item.key)], abs=3e-4)

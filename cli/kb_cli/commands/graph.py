@@ -32,7 +32,7 @@ def related(
         form,
         {"reason": [other.reason for other in near]},
         unseen={"score": [other.score for other in near]},
-        nothing=f"Nothing is linked to {item_id}.",
+        nothing=f"Nothing is linked to {item_id}, or reads like it.",
     )
 
 
@@ -98,7 +98,7 @@ def topics(form: Format = "table") -> None:
         }
 
     listing.show(
-        records, form, ("id", "name", "size", "items"), columns, "No items are linked yet."
+        records, form, ("id", "name", "size", "items"), columns, "No items are linked or alike yet."
     )
 
 

@@ -12,10 +12,13 @@ from kb.graph.neo4j.projection import RELATIONS, Mark, Projection
 from kb.graph.neo4j.server import read
 
 OURS = "|".join(RELATIONS)
-DEGREE = f"COUNT {{ (n)-[:{OURS}]->() }}"
 NODES = "MATCH (n:Kb {library: $library})"
-# A node that has no digest yet must still show in the sum.
-DIGEST = "coalesce(n.digest, 1)"
+MARK = (
+    "coalesce(n.digest, 1)",  # a node that has no digest yet must still show in the sum
+    f"COUNT {{ (n)-[:{OURS}]->() }}",
+    "coalesce(n.inferred_digest, 0)",
+    "COUNT { (n)-[:SIMILAR_TO]->() }",
+)
 
 
 class Difference(NamedTuple):
@@ -28,9 +31,10 @@ class Difference(NamedTuple):
 
 def held_sums(session: Session, library: str) -> dict[int, Mark]:
     """The mark of each of the library's buckets on the server."""
-    query = f"{NODES} WHERE n.bucket IS NOT NULL RETURN n.bucket, sum({DIGEST}), sum({DEGREE})"
+    sums = ", ".join(f"sum({part})" for part in MARK)
+    query = f"{NODES} WHERE n.bucket IS NOT NULL RETURN n.bucket, {sums}"
     rows = read(session, query, library=library)
-    return {number: (digest, degree) for number, digest, degree in rows}
+    return {number: tuple(mark) for number, *mark in rows}
 
 
 def difference(
@@ -39,9 +43,9 @@ def difference(
     """Compare node by node, in those buckets alone whose sums differ."""
     sums = wanted.sums()
     buckets = {number for number, _ in sums.items() ^ held.items()}
-    query = f"{NODES} WHERE n.bucket IN $buckets RETURN n.key, {DIGEST}, {DEGREE}"
+    query = f"{NODES} WHERE n.bucket IN $buckets RETURN n.key, {', '.join(MARK)}"
     rows = read(session, query, library=library, buckets=list(buckets))
-    theirs = {key: (digest, degree) for key, digest, degree in rows}
+    theirs = {key: tuple(mark) for key, *mark in rows}
     ours = sorted(key for number in buckets for key in wanted.buckets.get(number, ()))
     return Difference(
         added=[key for key in ours if key not in theirs],

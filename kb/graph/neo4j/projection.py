@@ -22,8 +22,9 @@ FIELDS = (
 BUCKETS = 1024
 VERSION = b"1"  # part of each digest: change it with `properties`, and all is resent
 
-# What a node, or the sum of a bucket's nodes, is compared by: digest and number of edges out.
-Mark = tuple[int, int]
+# What a node, or the sum of a bucket's nodes, is compared by: a digest and the number of edges out,
+# of what the files declare and then of what is inferred.
+Mark = tuple[int, ...]
 
 
 def bucket(key: str) -> int:
@@ -36,8 +37,15 @@ class Projection:
     def __init__(self, graph: Elements, history: bool) -> None:
         self.nodes, self.history = graph.nodes, history
         self.edges: dict[str, list[Edge]] = defaultdict(list)
+        self.similar: dict[str, list[tuple[str, float, str]]] = defaultdict(list)
         for edge in graph.edges:
-            self.edges[edge.start].append(edge)
+            if likeness := graph.likeness.get(edge):
+                # Rounded, since any edit moves every score a little.
+                self.similar[edge.start].append(
+                    (edge.end, round(likeness.score, 2), likeness.reason)
+                )
+            else:
+                self.edges[edge.start].append(edge)
         self.marks = {key: self._mark(node) for key, node in self.nodes.items()}
         self.buckets: dict[int, list[str]] = defaultdict(list)
         for key in self.nodes:
@@ -45,11 +53,10 @@ class Projection:
 
     def sums(self) -> dict[int, Mark]:
         """The mark of each bucket that holds anything."""
-        sums = {}
-        for number, keys in self.buckets.items():
-            digests, degrees = zip(*map(self.marks.__getitem__, keys), strict=True)
-            sums[number] = sum(digests), sum(degrees)
-        return sums
+        return {
+            number: tuple(map(sum, zip(*map(self.marks.__getitem__, keys), strict=True)))
+            for number, keys in self.buckets.items()
+        }
 
     def properties(self, key: str) -> dict[str, Any]:
         node = self.nodes[key]
@@ -57,8 +64,10 @@ class Projection:
         if node.kind == "source":
             work = Item(**{name: values[name] for name in ("title", "url", "doi", "arxiv")})
             values["identities"] = clues(work._replace(type="paper"))
+        values["aliases"] = list(node.aliases)
         filled = {name: value for name, value in values.items() if value not in (None, "", [])}
-        return filled | {"bucket": bucket(key), "digest": self.marks[key][0]}
+        digest, _, inferred, _ = self.marks[key]
+        return filled | {"bucket": bucket(key), "digest": digest, "inferred_digest": inferred}
 
     def _values(self, node: Node) -> tuple[Any, ...]:
         """The first few of FIELDS, as many as the node has."""
@@ -75,8 +84,11 @@ class Projection:
         return values
 
     def _mark(self, node: Node) -> Mark:
-        edges = self.edges.get(node.key, ())
-        text = f"{self._values(node)!a}{'|'.join(chain(*edges))}"
-        # Six bytes, so that the sum of a bucket fits in Cypher's integers.
-        digest = blake2b(text.encode(), digest_size=6, salt=VERSION).digest()
-        return int.from_bytes(digest), len(edges)
+        edges, similar = self.edges.get(node.key, ()), self.similar.get(node.key, ())
+        text = f"{self._values(node)!a}{'|'.join(chain(node.aliases, *edges))}"
+        return _digest(text), len(edges), _digest(ascii(similar)) if similar else 0, len(similar)
+
+
+def _digest(text: str) -> int:
+    """Six bytes, so that the sum of a bucket fits in Cypher's integers."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=6, salt=VERSION).digest())

@@ -34,12 +34,14 @@ FILL = "\n".join(
     [
         "UNWIND $rows AS row MATCH (n:Kb {library: $library, key: row.properties.key})",
         f"SET n = row.properties REMOVE n:{':'.join(LABELS)} SET n:$(row.label)",
-        f"WITH n, row CALL (n) {{ MATCH (n)-[old:{OURS}]->() DELETE old }}",
+        f"WITH n, row CALL (n) {{ MATCH (n)-[old:{OURS}|SIMILAR_TO]->() DELETE old }}",
         *(
             f"CALL (n, row) {{ UNWIND row.edges.{relation} AS key"
             f" MATCH (m:Kb {{library: $library, key: key}}) CREATE (n)-[:{relation}]->(m) }}"
             for relation in RELATIONS
         ),
+        "CALL (n, row) { UNWIND row.similar AS like MATCH (m:Kb {library: $library, key: like[0]})"
+        " CREATE (n)-[:SIMILAR_TO {score: like[1], reason: like[2]}]->(m) }",
     ]
 )
 
@@ -76,7 +78,7 @@ def sync(
         with ThreadPoolExecutor(1) as background:  # the server adds up while the files are read
             held = background.submit(held_sums, session, library)
             index.refresh()
-            wanted = Projection(elements(index), history)
+            wanted = Projection(elements(index, exact=False), history)
         work = difference(session, library, wanted, held.result())
         for step in progress(list(_steps(session, library, wanted, work))):
             step()
@@ -111,4 +113,5 @@ def _filling(wanted: Projection, library: str, key: str) -> dict[str, Any]:
     for edge in wanted.edges.get(key, ()):
         edges.setdefault(edge.relation, []).append(edge.end)
     properties = wanted.properties(key) | {"library": library}
-    return {"label": wanted.nodes[key].kind.title(), "properties": properties, "edges": edges}
+    label, similar = wanted.nodes[key].kind.title(), wanted.similar.get(key, [])
+    return {"label": label, "properties": properties, "edges": edges, "similar": similar}

@@ -60,7 +60,11 @@ def page(index: Index, graph: Elements, today: date) -> str:
             }
             for node in graph.nodes.values()
         ],
-        "edges": [(numbers[start], relation, numbers[end]) for start, relation, end in graph.edges],
+        # An inferred edge also has its score and its reason.
+        "edges": [
+            (numbers[edge.start], edge.relation, numbers[edge.end], *graph.likeness.get(edge, ()))
+            for edge in graph.edges
+        ],
     }
     script = "\n".join(map(_asset, SCRIPTS))
     return Template(_asset("page.html")).substitute(
