@@ -72,7 +72,7 @@ def _runs(text: str) -> Iterator[tuple[Stems, str]]:
     stems: Stems = ()
     starts: list[int] = []
     reached = 0
-    for term, plain, start, end in words(text):
+    for term, plain, start, end, *_ in words(text):
         telling = is_telling(term) and plain not in STOP_WORDS
         if end <= reached or (len(plain) == 1 and is_unspaced(plain)):
             if telling and len(term) > 2:  # the RAG of GraphRAG
