@@ -30,6 +30,24 @@ class Searching(Handle):
             self.index.refresh()
         return search(self.index, text, self.today(), limit, prefix)
 
+    def search_hints(self, text: str) -> list[str]:
+        """After a search: a remark on each field whose value names nothing."""
+        from kb.query.search import hints
+        from kb.query.syntax import parse
+        from kb.search.question import parted
+
+        return list(hints(self.index, parse(parted(text)[1])))
+
+    def waiting_passages(self) -> int | None:
+        """After a search: how many passages have no vector yet; None while meaning is off."""
+        from kb.search.model import active_model
+
+        if not (model := active_model()):
+            return None
+        from kb.search.meaning import current
+
+        return len(current(self.index, model, seconds=0).waiting)
+
     def embed(self, track: "Track | None" = None) -> Embedded:
         """Turn on search by meaning: download the model if need be, and embed every passage.
 

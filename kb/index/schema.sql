@@ -57,14 +57,22 @@ CREATE TABLE unsplit (n INTEGER PRIMARY KEY);
 CREATE TRIGGER item_added AFTER INSERT ON items BEGIN REPLACE INTO unsplit VALUES (new.n); END;
 CREATE TRIGGER item_gone AFTER DELETE ON items BEGIN REPLACE INTO unsplit VALUES (old.n); END;
 
+-- A section is a run of passages. `length` counts its terms.
+CREATE TABLE sections (id INTEGER PRIMARY KEY, n INTEGER, weight REAL, length INTEGER);
+CREATE INDEX sections_by_item ON sections (n);
+
 -- `digest` names the passage's vector, if it is to have one.
 CREATE TABLE passages (
-    id INTEGER PRIMARY KEY, n INTEGER, kind TEXT, page INTEGER, digest INTEGER, text TEXT
+    id INTEGER PRIMARY KEY, section INTEGER, n INTEGER, kind TEXT, page INTEGER, digest INTEGER,
+    text TEXT
 );
-CREATE INDEX passages_by_item ON passages (n);
+CREATE INDEX passages_by_section ON passages (section, digest);
 
--- The rowid is passages.id. The columns hold terms, with spaces between.
-CREATE VIRTUAL TABLE passage_terms USING fts5 (title, body, tokenize = "ascii tokenchars '+#'");
+-- The rowid is sections.id. The columns hold terms, with spaces between.
+CREATE VIRTUAL TABLE section_terms USING fts5 (
+    title, labels, body, tokenize = "ascii tokenchars '+#'"
+);
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab (section_terms, row);
 
 -- Likeness is inferred when a command first needs it. `uncompared` lists the items that wait.
 CREATE TABLE uncompared (n INTEGER PRIMARY KEY);

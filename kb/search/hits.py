@@ -1,14 +1,22 @@
 """Answering a question with items, and the passage of each that answers it."""
 
+import json
 from datetime import date
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from kb.errors import UsageError
 from kb.index import Index
 from kb.query.search import Found, by_keys
+from kb.query.sql import Condition
+from kb.query.syntax import Group, Node, Term, parse
 from kb.search import store
-from kb.search.words import terms, words
+from kb.search.excerpts import Spans, as_plain_text, best_passage, excerpt, spans
+from kb.search.model import active_model
+from kb.search.question import clues, parted
+from kb.search.ranking import Ranking, Section
 
-Spans = list[tuple[int, int]]
+if TYPE_CHECKING:
+    from kb.search.meaning import Closeness
 
 
 class Hit(NamedTuple):
@@ -24,27 +32,65 @@ class Hit(NamedTuple):
     item: Found
 
 
-def search(index: Index, text: str, today: date, limit: int, prefix: bool = False) -> list[Hit]:
+def search(index: Index, text: str, today: date, limit: int, typing: bool = False) -> list[Hit]:
+    """While the user is `typing`, the last word or a field may be unfinished."""
+    if limit < 1:
+        raise UsageError("The limit must be at least 1.")
+    question, fields = parted(text)
+    try:
+        narrowing = parse(fields)
+    except UsageError:
+        if not typing:
+            raise
+        fields, narrowing = "", parse("")
     store.update(index)
-    asked = list(dict.fromkeys(terms(text)))
-    if not asked:
-        return []
-    match = " OR ".join(f'"{term}"' for term in asked) + "*" * prefix
-    best: dict[str, tuple[str, int | None, float]] = {}
-    for key, passage, page, score in index.rows(
-        "SELECT key, text, page, -rank FROM (SELECT rowid, rank FROM passage_terms(?)"
-        " ORDER BY rank LIMIT ?) AS f JOIN passages p ON p.id = f.rowid JOIN items USING (n)"
-        " ORDER BY rank",
-        [match, 20 * limit],
-    ):
-        best.setdefault(key, (passage, page, score))
+    if found := clues(index, question, typing):
+        among = set(_items(index, narrowing, today)) if fields else None
+        ranking = Ranking(
+            index, found, limit, among, closeness_to(index, question, wait=not typing)
+        )
+        return _hits(ranking, ranking.best[:limit])
+    # Nothing to rank by: only fields, or only such words as "to be or not to be".
+    if phrase := question.strip(" ?") * any(map(str.isalnum, question)):
+        narrowing = Group("and", (narrowing, Term("text", phrase[:800])))
+    numbers = _items(index, narrowing, today)[:limit] if fields or phrase else []
+    first = "SELECT min(id) FROM sections WHERE n = ?"
+    sections = [Section(index.column(first, [n])[0], n, 0.0) for n in numbers]
+    return _hits(Ranking(index, [], limit), sections)
 
-    def spans(text: str) -> Spans:
-        return [(word.start, word.end) for word in words(text) if word.term in asked]
 
-    hits = []
-    for item in by_keys(index, list(best)[:limit]):
-        passage, page, score = best[item.key]
-        marks = spans(passage), spans(item.title)
-        hits.append(Hit(item.id, item.title, passage, page, *marks, score, item))
+def closeness_to(index: Index, question: str, wait: bool = True) -> "Closeness | None":
+    """None while meaning is off. With `wait`, a moment goes to vectors that are missing."""
+    if not (model := active_model()):
+        return None
+    from kb.search.meaning import PATIENCE, Closeness, current
+
+    return Closeness(current(index, model, PATIENCE * wait), model.vector(question.strip()))
+
+
+def items_of(index: Index, sections: list[Section]) -> dict[int, Found]:
+    sql = "SELECT key, n FROM items WHERE n IN (SELECT value FROM json_each(?))"
+    numbers = dict(index.rows(sql, [json.dumps([section.n for section in sections])]))
+    return {numbers[item.key]: item for item in by_keys(index, list(numbers))}
+
+
+def _items(index: Index, tree: Node, today: date) -> list[int]:
+    condition = Condition(tree, today)
+    return index.column(
+        f"{condition.preamble} SELECT DISTINCT n FROM listed"
+        f" WHERE {condition.sql} AND type != 'method' ORDER BY position",
+        condition.parameters,
+    )
+
+
+def _hits(ranking: Ranking, sections: list[Section]) -> list[Hit]:
+    items, hits = items_of(ranking.index, sections), []
+    for section in sections:
+        if item := items.get(section.n):
+            _, kind, page, text = best_passage(ranking, section)
+            text = excerpt(ranking, as_plain_text(text) if kind == "note" else text, section.n)
+            marks = (spans(ranking, part, section.n) for part in (text, item.title))
+            hits.append(
+                Hit(item.id, item.title, text, page, next(marks), next(marks), section.score, item)
+            )
     return hits

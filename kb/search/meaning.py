@@ -6,7 +6,7 @@ Importing this loads NumPy, so ask `model.active_model` first whether meaning is
 import json
 import os
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import lru_cache
@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 from kb.index import Index
 from kb.search import store, vectors
 from kb.search.model import Model, active_model
-from kb.search.passages import WEIGHTS
 
 PATIENCE = 0.5  # seconds that a command gives to a backlog
+NEAR = 0.3  # a cosine that texts on different subjects seldom reach
 SAVE_EVERY = 1.0  # seconds
 
 # Passes the steps on, and may show a bar meanwhile. It is given their label and their number.
@@ -28,12 +28,14 @@ Track = Callable[[Iterable[int], str, int], Iterable[int]]
 
 
 class Vectors(NamedTuple):
-    """A row for each passage that has a vector. An item's rows lie together."""
+    """A row for each passage that has a vector. An item's rows lie together, in order."""
 
     passages: NDArray[np.int64]
-    items: NDArray[np.int64]  # the `n` of each row's item
-    weights: NDArray[np.float32]  # of each row's kind
     matrix: NDArray[np.float32]
+    sections: NDArray[np.int64]  # those that have any row, in order
+    starts: NDArray[np.int64]  # the first row of each section
+    items: NDArray[np.int64]  # the `n` of each section
+    weights: NDArray[np.float64]  # of each section
     waiting: list[int]  # the passages that have none yet, the user's notes first
 
 
@@ -41,6 +43,44 @@ class ItemVectors(NamedTuple):
     keys: list[str]
     matrix: NDArray[np.float32]  # a row of length 1 for each key
     waiting: int  # passages that have no vector yet; an item with none at all has no row
+
+
+class Closeness:
+    """The cosine of a question with each passage and section."""
+
+    def __init__(self, found: Vectors, question: NDArray[np.float32]) -> None:
+        self._found = found
+        self._passages = found.matrix @ question if len(found.matrix) else np.zeros(0)
+        self._best = np.maximum.reduceat(self._passages, found.starts)
+        sizes = np.diff(found.starts, append=len(self._passages))
+        # A section is close if one passage is, and closer if all of it is on the subject.
+        self._sections = (self._best + np.add.reduceat(self._passages, found.starts) / sizes) / 2
+
+    def of_passage(self, passage: int) -> float:
+        row = _row(self._found.passages, passage)
+        return 0.0 if row is None else float(self._passages[row])
+
+    def of_section(self, section: int) -> float | None:
+        row = _row(self._found.sections, section)
+        return None if row is None else float(self._sections[row])
+
+    def is_near(self, section: int) -> bool:
+        """Whether it is a hit even with none of the question's words."""
+        row = _row(self._found.sections, section)
+        return row is not None and self._best[row] >= NEAR
+
+    def nearest(self, among: Collection[int] | None, limit: int) -> list[tuple[int, int, float]]:
+        """Sections that are near, each with its item and weight, the best first."""
+        _, _, sections, _, items, weights, _ = self._found
+        rows = np.flatnonzero(self._best >= NEAR)
+        rows = rows if among is None else rows[np.isin(items[rows], list(among))]
+        rows = rows[np.argsort(-self._sections[rows] * weights[rows], kind="stable")[:limit]]
+        return list(zip(*(part[rows].tolist() for part in (sections, items, weights)), strict=True))
+
+
+def _row(ids: NDArray[np.int64], wanted: int) -> int | None:
+    row = int(ids.searchsorted(wanted))
+    return row if row < len(ids) and ids[row] == wanted else None
 
 
 def current(index: Index, model: Model, seconds: float = PATIENCE) -> Vectors:
@@ -70,8 +110,8 @@ def item_vectors(index: Index, seconds: float = PATIENCE) -> ItemVectors | None:
     if not (model := active_model()):
         return None
     found = current(index, model, seconds)
-    numbers, starts = np.unique(found.items, return_index=True)
-    sums = np.add.reduceat(found.matrix, starts)
+    firsts = np.flatnonzero(np.diff(found.items, prepend=-1))
+    numbers, sums = found.items[firsts], np.add.reduceat(found.matrix, found.starts[firsts])
     keys = dict(index.rows("SELECT n, key FROM items"))
     sums /= np.linalg.norm(sums, axis=1, keepdims=True)
     return ItemVectors([keys[n] for n in numbers.tolist()], sums, len(found.waiting))
@@ -84,15 +124,22 @@ def _vectors(index: Index, model: Model) -> Vectors:
 
 @lru_cache(maxsize=1)
 def _read(index: Index, model: Model, *_stamps: object) -> Vectors:
-    rows = index.rows("SELECT id, n, kind, digest FROM passages WHERE digest ORDER BY n, id")
-    known = vectors.load(model.vector_file, {row[3] for row in rows})
-    waiting = sorted((row for row in rows if row[3] not in known), key=lambda r: -WEIGHTS[r[2]])
-    rows = [row for row in rows if row[3] in known]
+    rows = index.rows(
+        "SELECT passages.id, digest, section, sections.n, weight FROM passages"
+        " JOIN sections ON sections.id = section WHERE digest ORDER BY section, passages.id"
+    )
+    known = vectors.load(model.vector_file, {row[1] for row in rows})
+    waiting = sorted((row for row in rows if row[1] not in known), key=lambda row: -row[4])
+    rows = [row for row in rows if row[1] in known]
+    passages, digests, sections, items, weights = zip(*rows, strict=True) if rows else [()] * 5
+    numbers, starts = np.unique(np.array(sections, np.int64), return_index=True)
     return Vectors(
-        np.array([row[0] for row in rows], np.int64),
-        np.array([row[1] for row in rows], np.int64),
-        np.array([WEIGHTS[row[2]] for row in rows], np.float32),
-        vectors.as_matrix([known[row[3]] for row in rows]) if rows else np.ones((0, 1), np.float32),
+        np.array(passages, np.int64),
+        vectors.as_matrix([known[digest] for digest in digests]),
+        numbers,
+        starts,
+        np.array(items, np.int64)[starts],
+        np.array(weights)[starts],
         [row[0] for row in waiting],
     )
 

@@ -11,8 +11,9 @@ from kb.markup.cloze import filled_in
 
 LONGEST = 600  # characters, which a sentence model reads whole
 
-# What a match counts for in each kind of passage.
-WEIGHTS = {"note": 1.0, "code": 0.5, "paper": 0.6}
+# What a match counts for in each kind of passage. In BM25 no number of mentions is worth 2.2 times
+# one, so the user's own notes come before a paper's text that has the same words.
+WEIGHTS = {"note": 1.0, "code": 0.45, "paper": 0.45}
 
 FENCE = r"(?ms)^[ \t]*(`{3,}|~{3,})[^`\n]*\n(.*?)(?:^[ \t]*\1|\Z)"
 BLOCK_START = r"(?m)\n\s*\n|^[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?|^#+ (.*)|^(?=\|)"
@@ -35,13 +36,28 @@ def of_markdown(markdown: str, title: str = "") -> list[Text]:
 
     With no notes the first is empty, so that the title can still be found.
     """
+    highlights, markdown = _without_highlights(markdown)
     pieces = re.split(FENCE, filled_in(markdown))
     prose = re.sub(LINK, r"\1", "\n\n".join(pieces[::3]))
     blocks = (re.sub(NO_PROSE, "", block) for block in re.split(BLOCK_START, prose) if block)
     unsaid = (*SECTIONS, title.casefold())
     notes = packed(block for block in blocks if block.strip("*_: \n").casefold() not in unsaid)
     code = packed(line for fence in pieces[2::3] for line in fence.splitlines())
-    return [*map(Text, list(notes) or [""]), *(Text(text, "code") for text in code)]
+    return ([*map(Text, notes), *highlights] or [Text("")]) + [Text(text, "code") for text in code]
+
+
+def _without_highlights(markdown: str) -> tuple[list[Text], str]:
+    """Each highlight as a passage with its page, and the rest of the text."""
+    if "](#at" not in markdown:
+        return [], markdown
+    from kb.markup.highlights import bullets, literal
+
+    found, rest, at = [], "", 0
+    for highlight, start, end in bullets(markdown):
+        texts = packed((literal(highlight.quote), *highlight.comment.split("\n\n")))
+        found += [Text(text, page=highlight.page or None) for text in texts]
+        rest, at = f"{rest}{markdown[at:start]}\n", end
+    return found, rest + markdown[at:]
 
 
 def packed(paragraphs: Iterable[str]) -> Iterator[str]:

@@ -1,17 +1,21 @@
 """Keeping the index's passages true to its items.
 
 The index only notes which items have changed. Their passages are made here, when a search first
-needs them.
+needs them. Neighbouring passages form a *section*, which is what is ranked: all the notes on most
+items, or about a page of a long text.
 """
 
+from collections.abc import Iterator
 from hashlib import blake2b
 from sqlite3 import Connection
 
 from kb.index import Index
 from kb.index.cache import healing
 from kb.markup.cloze import filled_in
-from kb.search.passages import Text, of_markdown
+from kb.search.passages import WEIGHTS, Text, of_markdown
 from kb.search.words import terms
+
+SECTION_LENGTH = 3000  # characters
 
 
 @healing
@@ -20,22 +24,31 @@ def update(index: Index) -> None:
     if not index.rows("SELECT 1 FROM unsplit LIMIT 1"):
         return
     with index.writing() as db:
-        gone = "SELECT id FROM passages WHERE n IN unsplit"
-        db.execute(f"DELETE FROM passage_terms WHERE rowid IN ({gone})")
-        db.execute("DELETE FROM passages WHERE n IN unsplit")
+        gone = "SELECT id FROM sections WHERE n IN unsplit"
+        db.execute(f"DELETE FROM section_terms WHERE rowid IN ({gone})")
+        db.execute(f"DELETE FROM passages WHERE section IN ({gone})")
+        db.execute("DELETE FROM sections WHERE n IN unsplit")
         changed = db.execute(
             "SELECT n, words.title, labels, body FROM items JOIN words ON words.rowid = n"
             " WHERE n IN unsplit AND type != 'method'"
         )
         for n, title, labels, body in changed:
-            _add(db, n, title, labels, of_markdown(body, title))
+            _add(db, n, filled_in(title), labels, of_markdown(body, title))
         db.execute("DELETE FROM unsplit")
         db.execute("REPLACE INTO meta VALUES ('passages', random())")
+        db.execute("REPLACE INTO meta SELECT 'sections', count(*) FROM sections")
+        db.execute("REPLACE INTO meta SELECT 'section length', avg(length) FROM sections")
 
 
 def version(index: Index) -> int:
     """A number that changes whenever the passages do."""
-    return sum(index.column("SELECT value FROM meta WHERE name = 'passages'"))
+    return int(sum(index.column("SELECT value FROM meta WHERE name = 'passages'")))
+
+
+def size(index: Index) -> tuple[int, float]:
+    """How many sections there are, and how many terms they have on average."""
+    meta = dict(index.rows("SELECT * FROM meta WHERE name IN ('sections', 'section length')"))
+    return meta.get("sections", 0), meta.get("section length") or 1.0
 
 
 def embedded_text(title: str, passage: str) -> str:
@@ -49,12 +62,30 @@ def _digest(text: str) -> int | None:
 
 
 def _add(db: Connection, n: int, title: str, labels: str, texts: list[Text]) -> None:
-    heading = " ".join(terms(f"{title}\n{labels}"))
-    for text, kind, page in texts:
-        digest = None if kind == "code" else _digest(embedded_text(title, text))
-        row = (n, kind, page, digest, text)
-        passage = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+    heading, names = terms(title), terms(labels)
+    for part in _sections(texts):
+        body = [term for passage in part for term in terms(passage.text)]
+        section = db.execute(
+            "INSERT INTO sections VALUES (NULL, ?, ?, ?)",
+            (n, WEIGHTS[part[0].kind], len(heading) + len(body)),
+        ).lastrowid
         db.execute(
-            "INSERT INTO passage_terms (rowid, title, body) VALUES (?, ?, ?)",
-            (passage, heading, " ".join(terms(text))),
+            "INSERT INTO section_terms (rowid, title, labels, body) VALUES (?, ?, ?, ?)",
+            (section, *map(" ".join, (heading, names, body))),
         )
+        for text, kind, page in part:
+            digest = None if kind == "code" else _digest(embedded_text(title, text))
+            row = (section, n, kind, page, digest, text)
+            db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
+
+
+def _sections(texts: list[Text]) -> Iterator[list[Text]]:
+    section: list[Text] = []
+    for text in texts:
+        length = sum(len(passage.text) for passage in (*section, text))
+        if section and (text.kind != section[0].kind or length > SECTION_LENGTH):
+            yield section
+            section = []
+        section.append(text)
+    if section:
+        yield section

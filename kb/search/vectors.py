@@ -21,7 +21,8 @@ def as_bytes(vector: NDArray[np.float32]) -> bytes:
 
 def as_matrix(rows: list[bytes]) -> NDArray[np.float32]:
     """A row of length 1 for each vector."""
-    matrix = np.frombuffer(b"".join(rows), np.int8).reshape(len(rows), -1).astype(np.float32)
+    shape = len(rows), len(rows[0]) if rows else 1
+    matrix = np.frombuffer(b"".join(rows), np.int8).reshape(shape).astype(np.float32)
     matrix /= np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None]
     return matrix
 

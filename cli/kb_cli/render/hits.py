@@ -1,0 +1,74 @@
+"""What a search found: each item, with its passage below it and the matching words marked."""
+
+import re
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import typer
+
+from kb_cli.render.listing import list_noted
+from kb_cli.terminal import accent, coloured, printable, remark, width
+
+if TYPE_CHECKING:
+    from kb.api.types import Hit
+
+INDENT = "    "
+WIDEST = 100
+
+
+def list_hits(hits: Sequence["Hit"], form: str) -> None:
+    if form != "table":
+        fields: dict[str, Sequence[object]] = {
+            "passage": [hit.passage for hit in hits],
+            "page": [hit.page for hit in hits],
+        }
+        list_noted(
+            [hit.item for hit in hits],
+            form,
+            fields,
+            {"score": [round(hit.score, 4) for hit in hits]},
+        )
+    elif hits:
+        print("\n\n".join(map(_shown, hits)))
+    else:
+        remark("Nothing matches.")
+
+
+def _shown(hit: "Hit") -> str:
+    title = "" if hit.title == hit.id else hit.title
+    lines = _lines(title, hit.title_spans, len(hit.id) + 2)
+    lines[0] = f"{accent(hit.id)}  {lines[0]}".rstrip()
+    if hit.passage:
+        page = f"p. {hit.page}: " if hit.page else ""
+        spans = [(start + len(page), end + len(page)) for start, end in hit.spans]
+        lines += _lines(page + hit.passage, spans, len(INDENT))
+    return f"\n{INDENT}".join(lines)
+
+
+def _lines(text: str, spans: list[tuple[int, int]], taken: int) -> list[str]:
+    """Broken between words for a terminal. A pipe gets one line, with no marks."""
+    text = printable(re.sub(r"\s", " ", text))
+    if not sys.stdout.isatty():
+        return [text]
+    from rich.cells import cell_len
+
+    room, lines, start = min(width(), WIDEST) - taken, list[str](), 0
+    while start < len(text) or not lines:
+        end = min(start + max(room, 10), len(text))
+        while cell_len(text[start:end]) > max(room, 10):
+            end -= 1
+        if end < len(text) and (space := text.rfind(" ", start + 1, end + 1)) > 0:
+            end = space
+        lines.append(_marked(text, spans, start, end))
+        start, room = end + (text[end : end + 1] == " "), min(width(), WIDEST) - len(INDENT)
+    return lines
+
+
+def _marked(text: str, spans: list[tuple[int, int]], start: int, end: int) -> str:
+    line = ""
+    for first, last in spans if coloured(sys.stdout) else ():
+        if (first := max(first, start)) < (last := min(last, end)):
+            line += text[start:first] + typer.style(text[first:last], bold=True, underline=True)
+            start = last
+    return line + text[start:end]

@@ -1,0 +1,106 @@
+"""The few sentences of a section that best answer a question, and the words in them that match."""
+
+import re
+from typing import NamedTuple
+
+from kb.search.passages import sentences
+from kb.search.ranking import MEANING_WEIGHT, Ranking, Section
+from kb.search.words import terms, words
+
+LONGEST = 320  # characters
+
+Spans = list[tuple[int, int]]
+
+
+class Stored(NamedTuple):
+    """A passage as the index has it."""
+
+    id: int
+    kind: str
+    page: int | None
+    text: str
+
+
+def passages_of(ranking: Ranking, section: Section) -> list[Stored]:
+    sql = "SELECT id, kind, page, text FROM passages WHERE section = ? ORDER BY id"
+    return list(map(Stored._make, ranking.index.rows(sql, [section.id])))
+
+
+def share_in(ranking: Ranking, text: str, n: int) -> float:
+    """How much of the question a text of that item has words for."""
+    spaced = f" {' '.join(terms(text))} "
+    return ranking.share(lambda clue: clue.times_in(spaced, n))
+
+
+def best_passage(ranking: Ranking, section: Section) -> Stored:
+    def fit(passage: Stored) -> float:
+        cosine = ranking.closeness.of_passage(passage.id) if ranking.closeness else 0
+        return share_in(ranking, passage.text, section.n) + MEANING_WEIGHT * cosine
+
+    # Another process may have just replaced the section.
+    first, *others = passages_of(ranking, section) or [Stored(0, "note", None, "")]
+    return max(first, *others, key=fit) if others else first
+
+
+def excerpt(ranking: Ranking, passage: str, n: int, longest: int = LONGEST) -> str:
+    """The sentence that fits best, and as much around it as belongs to it and has room."""
+    parts = [
+        (row, sentence, share_in(ranking, sentence, n))
+        for row, line in enumerate(passage.splitlines())
+        for sentence in sentences(line, longest)
+    ]
+    if not parts:
+        return ""
+    rows, texts, shares = zip(*parts, strict=True)
+    first = last = shares.index(max(shares))
+
+    def has_room(at: int) -> bool:
+        return 0 <= at < len(parts) and len(" ".join(texts[first : last + 1]) + texts[at]) < longest
+
+    # The next paragraph belongs to it if it matches too, or answers a question.
+    while has_room(last + 1) and (
+        rows[last + 1] == rows[last] or shares[last + 1] or texts[last].endswith(("?", ":", "？"))
+    ):
+        last += 1
+    while has_room(first - 1) and (rows[first - 1] == rows[first] or shares[first - 1]):
+        first -= 1
+    text: str = texts[first]
+    for at in range(first + 1, last + 1):
+        is_ended = rows[at] == rows[at - 1] or text[-1] in ".?!:;,。？！"
+        text += f" {texts[at]}" if is_ended else f" · {texts[at]}"
+    before = "… " * (first > 0 and rows[first - 1] == rows[first])
+    return before + text + " …" * (rows[last] in rows[last + 1 :])
+
+
+def spans(ranking: Ranking, text: str, n: int) -> Spans:
+    """Where the clues stand in a text. No two spans overlap."""
+    spaced = f" {' '.join(terms(text))} "
+    marked = {
+        term
+        for clue in ranking.clues
+        if clue.stands_for and clue.times_in(spaced, n)
+        for phrase in clue.phrases
+        if f" {phrase} " in spaced
+        for term in phrase.split()
+    }
+    found: Spans = []
+    for word in words(text) if marked else ():
+        if word.term in marked and not word.is_stop_word:
+            start, end = found.pop() if found and word.start <= found[-1][1] else word[2:4]
+            found.append((start, max(end, word.end)))
+    return found
+
+
+def as_plain_text(markdown: str) -> str:
+    """Each line without its marks, and with its formulas in Unicode."""
+    if not re.search(r"[*_`$\\&]|\[\[", markdown):
+        return markdown  # spares loading the parser
+    from kb.markup.latex import to_unicode
+    from kb.markup.parser import parser
+
+    def plain(line: str) -> str:
+        tokens = parser().parseInline(line)[0].children or []
+        text = "".join(to_unicode(t.content) if "math" in t.type else t.content for t in tokens)
+        return re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\],]*)\]\]", r"\1", " ".join(text.split()))
+
+    return "\n".join(map(plain, markdown.splitlines()))
