@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from kb.markup.cloze import OPENING, blanked, deletions, numbers
+from kb.markup.cloze import OPENING, blanked, deletions, numbers, opening
 from kb.model.titles import best_pairs, is_slip
 
 T = TypeVar("T", bound=Hashable)
@@ -131,7 +131,11 @@ def renumbered(question: str, earlier: str, highest_reviewed: Callable[[], int])
     if fresh := [number for number in new if number not in found]:
         highest = max(highest_reviewed(), *old, 0)
         found |= {number: highest + n for n, number in enumerate(fresh, 1)}
-    return re.sub(OPENING, lambda mark: f"{{{{c{found.get(int(mark[1]), mark[1])}::", question)
+    return re.sub(
+        OPENING,
+        lambda mark: opening(found.get(n, n) for n in map(int, mark[1].split(","))),
+        question,
+    )
 
 
 def _paired(new: dict[int, Gap], old: dict[int, Gap]) -> dict[int, int]:
@@ -146,7 +150,8 @@ def _paired(new: dict[int, Gap], old: dict[int, Gap]) -> dict[int, int]:
 
 def _gaps(question: str) -> dict[int, Gap]:
     gaps: dict[int, Gap] = {}
-    for number, text, _, start, end in deletions(question):
+    each = ((number, deletion) for deletion in deletions(question) for number in deletion.numbers)
+    for number, (_, text, _, start, end) in each:
         if number in gaps:
             gaps[number] = gaps[number]._replace(text=f"{gaps[number].text} {text}")
         else:

@@ -1,25 +1,27 @@
-"""Cloze deletions in Anki's form: `{{c1::text}}` and `{{c1::text::hint}}`.
+"""Cloze deletions in Anki's form: `{{c1::text}}`, `{{c1::text::hint}}` and `{{c1,2::text}}`.
 
 Anki ends a deletion at the first `}}`, which cuts `{{c1::\\frac{a}{b^{2}}}}` short. Here braces are
-counted. Only where they do not balance does the first `}}` end it.
+counted. Only where they do not balance does the first `}}` end it. A `::` in code or a formula
+that the deletion holds is text, and starts no hint.
 """
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from kb.markup.maths import code_and_formulas
+from kb.markup.maths import code_and_formulas, masked
 
-OPENING = r"\{\{[cC]([1-9][0-9]{0,2})::"
+OPENING = r"\{\{[cC]((?:0|[1-9][0-9]{0,2})(?:,[0-9]{1,3})*),?::"
 MARK = rf"{OPENING}|\\.|[{{}}]|::"
 DEEPEST = 10
+MASK = "image-occlusion:"  # starts a deletion that hides a part of a picture
 
 
 class Deletion(NamedTuple):
     """One deletion, and where it stands. Its text may hold others."""
 
-    number: int
+    numbers: tuple[int, ...]  # the questions that hide it; none for `c0`
     text: str
     hint: str
     start: int
@@ -29,23 +31,33 @@ class Deletion(NamedTuple):
 def _outermost(text: str) -> Iterator[Deletion]:
     closers, colons = _structure(text)
     at = 0
-    for opening in re.finditer(OPENING, text):
-        if opening.start() < at:
+    for mark in re.finditer(OPENING, text):
+        if mark.start() < at:
             continue
-        inner = opening.start() + 1
+        inner = mark.start() + 1
         close = closers.get(inner, -1)
-        if text[close : close + 2] != "}}" and (close := text.find("}}", opening.end())) < 0:
+        if text[close : close + 2] != "}}" and (close := text.find("}}", mark.end())) < 0:
             return
-        split = min(colons.get(inner, close), close)
+        split = min(_hint_at(text, mark.end(), colons.get(inner, ()), close), close)
         at = close + 2
-        hidden, hint = text[opening.end() : split], text[split + 2 : close]
-        yield Deletion(int(opening[1]), hidden, hint, opening.start(), at)
+        hidden, hint = text[mark.end() : split], text[split + 2 : close]
+        asked = tuple(filter(None, map(int, mark[1].split(","))))
+        yield Deletion(asked, hidden, hint, mark.start(), at)
 
 
-def _structure(text: str) -> tuple[dict[int, int], dict[int, int]]:
-    """By the place of each `{`: the place of its `}`, and of the first `::` directly inside."""
+def _hint_at(text: str, start: int, colons: Sequence[int], close: int) -> int:
+    bare = masked(text[start:close]) if colons else ""
+    return next((at for at in colons if bare[at - start : at - start + 1] == ":"), close)
+
+
+def opening(numbers: Iterable[int]) -> str:
+    return f"{{{{c{','.join(map(str, numbers)) or 0}::"
+
+
+def _structure(text: str) -> tuple[dict[int, int], dict[int, list[int]]]:
+    """By the place of each `{`: the place of its `}`, and of each `::` directly inside."""
     closers: dict[int, int] = {}
-    colons: dict[int, int] = {}
+    colons: dict[int, list[int]] = {}
     opened: list[int] = []
     for mark in re.finditer(MARK, text):
         if mark[1]:
@@ -55,7 +67,7 @@ def _structure(text: str) -> tuple[dict[int, int], dict[int, int]]:
         elif mark[0] == "}" and opened:
             closers[opened.pop()] = mark.start()
         elif mark[0] == "::" and opened:
-            colons.setdefault(opened[-1], mark.start())
+            colons.setdefault(opened[-1], []).append(mark.start())
     return closers, colons
 
 
@@ -68,7 +80,7 @@ def deletions(text: str, depth: int = 0) -> Iterator[Deletion]:
 
 
 def numbers(text: str) -> list[int]:
-    return sorted({deletion.number for deletion in deletions(text)})
+    return sorted({number for deletion in deletions(text) for number in deletion.numbers})
 
 
 def blanked(text: str, *hidden: int, in_math: bool = False, depth: int = 0) -> str:
@@ -78,13 +90,15 @@ def blanked(text: str, *hidden: int, in_math: bool = False, depth: int = 0) -> s
     formulas = [match.span() for match in code_and_formulas(text) if match.lastgroup]
     parts: list[str] = []
     at = 0
-    for number, inside, hint, start, end in _outermost(text):
+    for asked, inside, hint, start, end in _outermost(text):
         before = bisect_left(formulas, (start, 0))
         math = in_math or (before > 0 and end < formulas[before - 1][1])
-        if number in hidden:
+        if any(number in hidden for number in asked):
             shown = f"[{hint or '…'}]"
             shown = rf"{{\text{{{shown}}}}}" if math else shown
             shown += " " if text[end : end + 1] == "(" and not math else ""  # or it is a link
+        elif inside.startswith(MASK):
+            shown = ""
         else:
             shown = blanked(inside, *hidden, in_math=math, depth=depth + 1)
             shown = f"{{{shown}}}" if math else shown

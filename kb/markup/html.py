@@ -8,6 +8,7 @@ from markdown_it.token import Token
 
 from kb.markup.links import links_in
 from kb.markup.media import is_sound
+from kb.markup.occlusion import OVERLAY, SHAPES, to_svg
 from kb.markup.parser import parse
 
 WIKILINK_END = re.compile(r"(?:#[^|\]]*)?(?:\\?\|([^\]]*))?\]\]")
@@ -32,6 +33,10 @@ class HtmlRenderer:
 
     def sound(self, address: str) -> str:
         return f'<audio controls src="{escape(address)}"></audio>'
+
+    def occlusion(self, picture: str, masks: str) -> str:
+        """Both are HTML. The page's style sheet must lay the second over the first."""
+        return f'<span class="occlusion">{picture}{masks}</span>'
 
     def link_address(self, target: str) -> str | None:
         """Where `[label](target)` leads. With None, it stays as typed."""
@@ -73,7 +78,8 @@ class HtmlRenderer:
             case "math" | "math_display" | "math_block":
                 return self.formula(token.content, token.type != "math")
             case "image":
-                return self._embedded(str(token.attrs["src"]), token.content)
+                picture = self._embedded(str(token.attrs["src"]), token.content)
+                return self._masked(picture, str(token.attrs.get("title", "")))
             case "ordered_list_open" if "start" in token.attrs:
                 return f'<ol start="{int(token.attrs["start"])}">'
             case "th_open" | "td_open" if "style" in token.attrs:
@@ -89,6 +95,15 @@ class HtmlRenderer:
         if is_sound(target):
             return self.sound(address)
         return f'<img src="{escape(address)}" alt="{escape(description)}">'
+
+    def _masked(self, picture: str, title: str) -> str:
+        if not (title.startswith((SHAPES, OVERLAY)) and picture.startswith("<img")):
+            return picture
+        if title.startswith(SHAPES):
+            return self.occlusion(picture, to_svg(title))
+        mask = self._embedded(title.removeprefix(OVERLAY), "")
+        # Without its mask, the picture would give the answer away.
+        return self.occlusion(picture, mask) if mask.startswith("<img") else mask
 
     def _link(self, target: str, label: str) -> str:
         if re.fullmatch(r"#at[-\dx]*", target):  # a highlight's rectangles

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kb.graph.neighbours import Passage, linked_methods, origin, passages
 from kb.index import Index
 from kb.markup.cloze import blanked
+from kb.markup.occlusion import with_masks
 from kb.markup.sections import has_answer, split_card
 from kb.methods.catalog import Method
 from kb.query.search import Found, lookup
@@ -47,7 +48,9 @@ def faces(index: Index, card: Found, seed: str, typed: str | None) -> tuple[Ques
     if title.split() == question.split():
         title = ""
     if card.cloze:
-        filled = (blanked(title) if blanked(title) != title else "", blanked(question), answer)
+        revealed = blanked(with_masks(question, card.cloze, revealed=True))
+        filled = (blanked(title) if blanked(title) != title else "", revealed, answer)
+        question = with_masks(question, card.cloze)
         title, question = blanked(title, card.cloze), blanked(question, card.cloze)
         answer = "\n\n".join(filter(None, filled))
     if drill := drills.draw(item.drill, int(seed, 16)):

@@ -17,6 +17,10 @@ from kb.markup.cloze import blanked, numbers
         (r"{{c1::\{a\}}} and {{c2::{a::b}}}", "[…] and {a::b}", r"\{a\} and {a::b}"),
         ("{{c1::a { b}} c", "[…] c", "a { b c"),
         ("$5 or {{c1::ten}} $10", "$5 or […] $10", "$5 or ten $10"),
+        ("{{c2,1::a}} {{c0::b}} {{c2,::c}}", "[…] b c", "a b c"),
+        ("{{c1::`std::map`}} {{c1::$a::b$::why}}", "[…] [why]", "`std::map` $a::b$"),
+        ("`{{c1::a::why}}`", "`[why]`", "`a`"),
+        ("{{c1::image-occlusion:rect}}{{c2::image-occlusion:rect}}", "[…]", ""),
         ("{{c1::never closed", "{{c1::never closed", "{{c1::never closed"),
     ],
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from html import escape
 
-from kb.markup.cloze import DEEPEST, deletions
+from kb.markup.cloze import DEEPEST, deletions, opening
 from kb.markup.html import HtmlRenderer
 
 CLOSER = "\ufdd0"  # a noncharacter, for the `}}` that does end a deletion
@@ -32,9 +32,9 @@ def _closed(text: str, depth: int = 0) -> str:
     """Anki ends a deletion at the first `}}`, so the braces inside one are set apart."""
     parts, at = [], 0
     outermost = deletions(text, DEEPEST - 1) if depth < DEEPEST else ()
-    for number, inside, hint, start, end in outermost:
+    for numbers, inside, hint, start, end in outermost:
         inner = _closed(inside, depth + 1) + (f"::{hint}" if hint else "")
         inner = re.sub(rf"\}}(?=\}}|{CLOSER}|\Z)", "} ", inner)
-        parts += [text[at:start], f"{{{{c{number}::{inner}{CLOSER}"]
+        parts += [text[at:start], opening(numbers) + inner + CLOSER]
         at = end
     return "".join(parts) + text[at:]
