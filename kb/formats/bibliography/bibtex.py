@@ -26,7 +26,7 @@ FIELDS = {
     "series": ("series",),
     "volume": ("volume",),
     "issue": ("number", "issue"),
-    "pages": ("pages",),
+    "pages": ("pages", "eid", "articleno", "article-number", "art_number"),
     "chapter": ("chapter",),
     "edition": ("edition",),
     "publisher": ("publisher", "school", "institution", "organization"),
@@ -36,6 +36,8 @@ FIELDS = {
     "issn": ("issn",),
     "citation_note": ("note",),
 }
+# BibLaTeX's extended form of a name: `family=Beek, given=Anna, prefix=van`.
+NAME_PART = re.compile(r'(?:^|,)\s*(")?([\w-]+)\s*=((?(1)[^"]*|(?:[^,{]|\{(?:[^{}]|\{[^{}]*\})*\})*))')
 GROUP = re.compile(r"(\\[a-zA-Z]+\s*|\\.)?\{((?:[^{}]|\{[^{}]*\})*)\}")
 
 
@@ -87,7 +89,9 @@ def _item(block: Block) -> Item:
             *worth_keeping(_braced(latex), title),
             *(name for name, whole in authors + editors if whole),
         ),
-        body=sources.as_notes(text("abstract"), map(text, ("annote", "annotation", "comment"))),
+        body=sources.as_notes(
+            sources.plain(text("abstract")), map(text, ("annote", "annotation", "comment"))
+        ),
         **values,
     )
     return sources.finished(item)
@@ -115,6 +119,12 @@ def _names(latex: str) -> list[tuple[str, bool]]:
 @lru_cache(maxsize=10_000)
 def _name(latex: str) -> tuple[str, bool]:
     """A name in the order in which it was written, and whether it is an organisation's."""
+    named = {name.lower(): to_text(text).strip() for _, name, text in NAME_PART.findall(latex)}
+    if named.get("family"):
+        family = f"{named.get('prefix', '')} {named['family']}".strip()
+        family = re.sub(r"(?<=['’-]) ", "", family)  # d'Alembert, al-Hakim
+        name = Name(family, named.get("given", ""), named.get("suffix", ""))
+        return str(name), not name.given and " " in named["family"]
     parts = parse_single_name_into_parts(latex, strict=False)
     family, given, suffix = (
         sources.one_line(to_text(" ".join(words)))

@@ -1,6 +1,5 @@
 """Reading CSL-JSON, which Zotero, pandoc and the DOI registries write."""
 
-import html
 import json
 import re
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from kb.errors import FileError, KbError
 from kb.formats.bibliography import sources
 from kb.formats.bibliography.capitals import worth_keeping
 from kb.formats.bibliography.names import Name
+from kb.formats.bibliography.sources import plain
 from kb.formats.contents import Contents
 from kb.model import Entry, Item
 
@@ -38,7 +38,6 @@ CROSSREF_TYPES = {
     "edited-book": "book",
     "dissertation": "thesis",
 }
-MARKUP = re.compile(r"</?(?:i|b|em|strong|su[bp]|scp?|span|p|(?:jats|mml):[\w-]+)(?: [^<>]*)?>")
 NO_CASE = re.compile(r'<span class="nocase">([^<]*)</span>')
 BETWEEN = re.compile(r"[\s,]*")
 
@@ -57,7 +56,10 @@ def item_from_csl(data: Any) -> Item:
     year, month = _date(data.get("issued"))
     key = _raw(data.get("citation-key") or data.get("citekey") or data.get("id"))
     values: dict[str, Any] = {name: _text(data.get(label)) for name, label in VARIABLES.items()}
-    values["issue"] = values["issue"] or _text(data.get("number"))
+    # An article's number is cited in the place of its pages, and a report's in that of an issue.
+    numbered = "pages" if named == "article-journal" else "issue"
+    values["pages"] = values["pages"] or _text(data.get("article-number"))
+    values[numbered] = values[numbered] or _text(data.get("number"))
     item = Item(
         type="talk" if named == "speech" else sources.kind(entry_type)[0],
         entry_type=entry_type,
@@ -80,11 +82,6 @@ def item_from_csl(data: Any) -> Item:
         **values,
     )
     return sources.finished(sources.finished(item)._replace(**_custom(data.get("custom"))))
-
-
-def plain(text: str) -> str:
-    """Text without the tags and entities that publishers put in it."""
-    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), MARKUP.sub("", text))
 
 
 def _raw(value: Any) -> str:

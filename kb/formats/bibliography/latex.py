@@ -26,10 +26,13 @@ SPECIAL = {
 }
 SYMBOLS = {latex[2:-1]: char for char, latex in SPECIAL.items() if latex[0] == "{"}
 SYMBOLS |= {logo: logo for logo in ("TeX", "LaTeX", "BibTeX")} | {"-": "", "/": ""}
+SYMBOLS["textquotedbl"] = '"'
 WRAPPERS = (
     "mbox text textsf texttt textup textnormal textsuperscript textsubscript mkbibquote mkbibemph "
-    "enquote"
+    "mkbibbold mkbibitalic enquote"
 ).split()
+# These print nothing. A phantom `\}` balances a lone `\{`, since BibTeX counts both.
+UNSEEN = ("noopsort", "vphantom", "hphantom", "phantom")
 SWITCHES = "em it bf sc sl rm sf tt relax protect itshape bfseries scshape upshape xspace".split()
 MATH_MACROS = frozenset(
     "frac sqrt hat bar tilde vec dot overline text textrm mathrm mathbf mathit mathsf mathtt "
@@ -50,12 +53,12 @@ class _Converter(latex2text.LatexNodes2Text):  # type: ignore[misc]
 @cache
 def _tools() -> tuple[Any, Any]:
     parsing = latexwalker.get_default_latex_context_db()
-    arguments = [macrospec.MacroSpec(name, "{") for name in (*WRAPPERS, "noopsort", "url")]
+    arguments = [macrospec.MacroSpec(name, "{") for name in (*WRAPPERS, *UNSEEN, "url")]
     parsing.add_context_category(
         "kb", [*arguments, macrospec.MacroSpec("href", "{{")], prepend=True
     )
     texts = SYMBOLS | dict.fromkeys((*WRAPPERS, "url"), "%s") | {"href": "%(2)s"}
-    texts |= dict.fromkeys((*SWITCHES, "noopsort", "input", "include"), "")
+    texts |= dict.fromkeys((*SWITCHES, *UNSEEN, "input", "include"), "")
     context = latex2text.get_default_latex_context_db()
     macros = [latex2text.MacroTextSpec(name, text) for name, text in texts.items()]
     context.add_context_category("kb", macros, prepend=True)

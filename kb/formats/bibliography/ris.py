@@ -9,22 +9,23 @@ from rispy.parser import RisParser
 
 from kb.errors import KbError, Problem
 from kb.formats.bibliography import sources
-from kb.formats.bibliography.csl import plain
+from kb.formats.bibliography.sources import plain
 from kb.formats.contents import Contents
 from kb.model import Entry, Item
+from kb.model.identifiers import BARE_DOI
 
 TAGGED = re.compile(r"\ufeff?\s*([A-Za-z][A-Za-z0-9])\s{1,2}[-–—](?:\s|$)(.*)")
-TAGS = {*TAG_KEY_MAPPING, "ED", "BT", "CT"}
+TAGS = {*TAG_KEY_MAPPING, "ED", "BT", "CT", "PU", "PI", "JI", "J9", "L3"}
 LISTS = ["AU", "A1", "A2", "ED", "KW", "N1", "UR"]
+# Web of Science has PU, PI, JI, J9 and, with Scopus, C7. EBSCO, as for CINAHL, puts the DOI in L3.
 FIELDS = {
     "title": ("TI", "T1", "CT", "BT"),
     "series": ("T3",),
     "volume": ("VL",),
     "issue": ("IS",),
     "edition": ("ET",),
-    "publisher": ("PB",),
-    "place": ("CY",),
-    "doi": ("DO",),
+    "publisher": ("PB", "PU"),
+    "place": ("CY", "PI"),
     "citekey": ("ID",),
 }
 
@@ -40,6 +41,8 @@ def read_ris(text: str, path: str) -> Contents:
     for line, lines in _records(text):
         try:
             if not lines[0].startswith("TY"):
+                if not any(line[:2] in ("TI", "T1", "AU", "A1") for line in lines):
+                    continue  # what a database writes between its records
                 raise KbError("it does not start with a line like `TY  - JOUR`. Add one.")
             if not lines[-1].startswith("ER  -"):
                 raise KbError("it never ends. Close it with the line `ER  -`.")
@@ -82,12 +85,15 @@ def _item(record: dict[str, Any]) -> Item:
     named = record["TY"].upper()
     entry_type = next((t for t, k in sources.KINDS.items() if named in k[2].split()), "misc")
     values: dict[str, Any] = {name: text(*tags) for name, tags in FIELDS.items()}
-    container = text("T2", "JF", "JO", "BT", "JA", "J2")
+    container = text("T2", "JF", "JO", "BT", "JA", "J2", "JI", "J9")
     if container != values["title"]:
         values["series" if entry_type == "book" and container else "container"] = container
     values["issn" if re.match(r"\d{4}-?\d{3}[\dX]\b", text("SN")) else "isbn"] = text("SN")
+    values["doi"] = text("DO") or next(filter(BARE_DOI.fullmatch, (text("L3"), text("M3"))), "")
     year, month = sources.year_and_month(text("PY", "Y1", "DA"))
-    authors, editors = listed("AU", "A1"), listed("A2", "ED")
+    # In A2, Ovid lists on one line the authors whom the work cites. An article has no editor there.
+    secondary = [name for name in listed("A2") if name.count(",") < 3 and entry_type != "article"]
+    authors, editors = listed("AU", "A1"), secondary + listed("ED")
     item = Item(
         type=sources.kind(entry_type)[0],
         entry_type=entry_type,
@@ -95,7 +101,7 @@ def _item(record: dict[str, Any]) -> Item:
         editors=tuple(name.rstrip(",") for name in editors),
         year=year,
         month=month or sources.year_and_month(text("DA"))[1],
-        pages="-".join(filter(None, (text("SP"), text("EP")))),
+        pages="-".join(filter(None, (text("SP"), text("EP")))) or text("C7"),
         url=re.split(r";\s*(?=https?:)", record.get("UR", [""])[0])[0],
         tags=sources.keywords(";".join(listed("KW"))),
         protected=tuple(name.rstrip(",") for name in authors + editors if _is_organisation(name)),

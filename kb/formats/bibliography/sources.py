@@ -1,5 +1,6 @@
 """What the formats share: kinds of entry, months, the abstract, and a source's final form."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -11,6 +12,15 @@ from kb.model.identifiers import find_arxiv, find_doi
 
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 ABSTRACT = re.compile(r"^[-*+] Abstract: (.*(?:\n +[^-*+\s].*)*)", re.MULTILINE)
+# A publisher's tags: those within a line, a section's heading, and those that part the text.
+INLINE = re.compile(
+    r"</?(?:mml:[\w-]+|(?:jats:)?(?:i|b|em|strong|italic|bold|su[bp]|scp?|span))(?: [^<>]*)?>"
+)
+HEADING = re.compile(r"<((?:jats:)?title|h[1-6])(?: [^<>]*)?>\s*([^<]*?)[\s:.]*</\1>")
+BLOCK = re.compile(r"</?(?:jats:)?(?:p|sec|title|br|list|list-item)(?: [^<>]*)?/?>")
+OTHER = re.compile(r"</?jats:[\w-]+(?: [^<>]*)?/?>")
+# Before an abstract, also where a program has dropped the tags and left `AbstractWe study`.
+LABEL = re.compile(r"^(?:Abstract|ABSTRACT|Summary|SUMMARY)(?:[:.] +|(?=[A-Z][a-z ]))")
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 # BibTeX's or BibLaTeX's entry type: kb's type, CSL's types and RIS's. The first to fit is taken.
@@ -60,6 +70,13 @@ def one_line(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", UNPRINTABLE.sub(" ", text)).split())
 
 
+def plain(text: str) -> str:
+    """Text without the tags and entities that publishers put in it."""
+    if "<" in text:
+        text = OTHER.sub("", BLOCK.sub(" ", HEADING.sub(r" \2: ", INLINE.sub("", text)))).strip()
+    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)
+
+
 def month_number(text: str) -> str:
     """`3` for March, mar and 03. Anything else, such as a season, stays."""
     name = text.lower().rstrip(".")
@@ -69,9 +86,11 @@ def month_number(text: str) -> str:
 
 
 def year_and_month(date: str) -> tuple[str, str]:
-    """From 2024, 2024-03-01 or 2024/03//."""
+    """From 2024, 2024-03-01, 2024/03// or 2024 Mar 1."""
     found = re.search(r"(\d{4})(?:[-/](1[0-2]|0?[1-9])(?!\d))?", date)
-    return (found[1], month_number(found[2] or "")) if found else (date.strip("/"), "")
+    named = re.search(rf"(?i)\b(?:{'|'.join(MONTHS)})", date)
+    month = (found and found[2]) or (named and named[0]) or ""
+    return found[1] if found else date.strip("/"), month_number(month)
 
 
 def keywords(text: str) -> tuple[str, ...]:
@@ -80,6 +99,7 @@ def keywords(text: str) -> tuple[str, ...]:
 
 def as_notes(abstract: str, others: Iterable[str] = ()) -> str:
     """One line each, so that no note can be a heading or a fence."""
+    abstract = LABEL.sub("", one_line(abstract))
     notes = [("Abstract", abstract), *(("Note", other) for other in others)]
     return "".join(f"- {label}: {line}\n" for label, text in notes if (line := one_line(text)))
 
