@@ -62,6 +62,12 @@ def _ris(path: Path, text: ReadText) -> Contents:
     return read_ris(text(limits.BIBLIOGRAPHY_BYTES), str(path))
 
 
+def _medline(path: Path, text: ReadText) -> Contents:
+    from kb.formats.bibliography.medline import read_medline
+
+    return read_medline(text(limits.BIBLIOGRAPHY_BYTES), str(path))
+
+
 def _csl_json(path: Path, text: ReadText) -> Contents:
     from kb.formats.bibliography.csl import read_csl
 
@@ -97,6 +103,7 @@ def _document(path: Path, text: ReadText) -> Contents:
 KINDS = {
     "bibtex": Kind("a BibTeX file", _bibtex, (".bib", ".bibtex", ".biblatex")),
     "ris": Kind("a RIS file", _ris, (".ris",)),
+    "medline": Kind("a MEDLINE file", _medline, (".nbib", ".medline")),
     "csl-json": Kind("a CSL-JSON file", _csl_json, (".json",)),
     "anki": Kind("an Anki package", _anki_package, (".apkg", ".colpkg")),
     "table": Kind("a table of cards", _deck_table, (".csv", ".tsv"), "kb.formats.decks.table"),
@@ -109,11 +116,22 @@ KINDS = {
     "document": Kind("a document", _document, (*TEXT, ".rst", ".org", ".tex", ".qmd", ".rmd")),
 }
 SUFFIXES = {suffix for kind in KINDS.values() for suffix in kind.suffixes}
+BIBLIOGRAPHIES = {s for name in ("bibtex", "ris", "medline") for s in KINDS[name].suffixes}
+
+
+def _is_note_with_cards(path: Path, text: str) -> bool:
+    from kb.formats.documents.paper_note import recognises
+
+    return path.name.startswith("@") or recognises(text, has_cards=True)
 
 
 def kind_of(path: Path, text: ReadText) -> str:
-    """A suffix that only one kind has settles it. Otherwise each that has it is asked in turn."""
+    """A bibliography is known by its text. Else each kind that has the suffix is asked in turn."""
+    from kb.formats.bibliography.content import format_of
+
     suffix = path.suffix.lower() if path.suffix.lower() in SUFFIXES else ".txt"
+    if suffix in (*TEXT, *BIBLIOGRAPHIES) and (kind := format_of(text(limits.BIBLIOGRAPHY_BYTES))):
+        return kind
     limit = limits.HISTORY_BYTES if suffix in KINDS["reviews"].suffixes else limits.FILE_BYTES
     *asked, last = (name for name, kind in KINDS.items() if suffix in kind.suffixes)
     for name in asked:
@@ -121,5 +139,5 @@ def kind_of(path: Path, text: ReadText) -> str:
             return name
         module = KINDS[name].recogniser
         if not module or import_module(module).recognises(text(limit)):
-            return name
+            return "note" if name == "deck" and _is_note_with_cards(path, text(limit)) else name
     return last

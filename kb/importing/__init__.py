@@ -14,8 +14,9 @@ from kb.importing.documents import DocumentRules
 from kb.importing.history import import_reviews
 from kb.importing.inputs import Inputs
 from kb.importing.lists import ListRules
-from kb.importing.merge import Import, merge
+from kb.importing.merge import Import, merge, outcome
 from kb.importing.report import Outcome, Report
+from kb.importing.unchanged import Unchanged
 
 __all__ = ["Outcome", "Progress", "Report", "import_files"]
 
@@ -32,14 +33,19 @@ def import_files(
         return progress(steps, label, len(steps)) if progress and len(steps) >= MANY else steps
 
     run = Import(draft)
-    inputs = Inputs(run)
+    inputs, unchanged = Inputs(run), Unchanged(run)
     files = inputs.files([Path(path) for path in paths], kind)
     if len(files) < MANY:  # one bar at a time: over the files, or else over each file's entries
         run.shown = shown
     for path in shown(files, "Importing files"):
-        if contents := inputs.read(path, kind):
-            _take(run, path, contents)
+        manner = inputs.manner(path, kind)
+        if kind or not unchanged.spare(path, manner):
+            with unchanged.remembering(path, manner) as read:
+                if contents := inputs.read(path, kind):
+                    read.append(contents)
+                    _take(run, path, contents)
     inputs.save()
+    unchanged.save()
     run.report.problems += [p for record in draft.records.touched for p in record.damage]
     return run.report
 
@@ -52,8 +58,15 @@ def _take(run: Import, path: Path, contents: Contents) -> None:
             run.draft.change.write(f"media/{name}", content)
     if contents.document:
         merge(DocumentRules(run, path, contents.document))
-    if contents.cards:
-        merge(DeckRules(run, path, contents.cards, whole))
+    cards, base = contents.cards, run.documents.get(run.place(path))
+    if base and (source := run.item_id(base)):
+        if contents.document:
+            cards = [card._replace(item=card.item._replace(sources=(base.id,))) for card in cards]
+        elif (cards or contents.entries) and not base.left:  # the file is of another kind now
+            run.report.left.append(outcome(run.draft, source))
+            run.records.set(base, left=True)
+    if cards:
+        merge(DeckRules(run, path, cards, whole))
     if contents.reviews:
         import_reviews(run, path, contents.reviews)
     if contents.entries or (contents.entries is not None and whole):

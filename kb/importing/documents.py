@@ -12,11 +12,6 @@ from kb.model import Entry, Item
 NAMESAKES = 50  # how many files of one name or text are looked at, so that the search stays quick
 
 
-def documents(run: Import) -> Iterator[Base]:
-    records = (record for record in run.records.all.values() if record.path.startswith(DOCUMENTS))
-    return (base for record in records for base in record.bases)
-
-
 class DocumentRules(Rules):
     def __init__(self, run: Import, path: Path, document: Item) -> None:
         super().__init__(run, path)
@@ -61,6 +56,7 @@ class DocumentRules(Rules):
 
     def finish(self, at: int, base: Base) -> tuple[()]:
         self.run.records.set(base, file=self.place)
+        self.run.documents[self.place] = base
         return ()
 
     def _having(self, *clue: object) -> list[Base]:

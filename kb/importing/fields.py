@@ -109,5 +109,5 @@ def _contradicts(ours: Item, theirs: Item, name: str) -> bool:
         address = identity(theirs).url
         return ours.is_card or address not in ("", identity(ours).url)
     if name in ("type", "status"):
-        return bool(getattr(theirs, name)) and theirs.type != "document"
+        return getattr(theirs, name) not in ("", "paper", "document")  # these say nothing
     return name.removesuffix("s") in disagreements(identity(ours), identity(theirs))

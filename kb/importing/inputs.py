@@ -5,21 +5,21 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from kb.errors import FileError, KbError, Problem, UsageError
+from kb.errors import KbError, Problem, UsageError
 from kb.formats.contents import Contents
 from kb.formats.limits import PAGE_BYTES
-from kb.formats.readers import KINDS, SUFFIXES, ReadText, kind_of
-from kb.importing.documents import documents
+from kb.formats.readers import BIBLIOGRAPHIES, KINDS, SUFFIXES, TEXT, ReadText, kind_of
 from kb.importing.merge import Import
-from kb.library.files import BINARY, read_text
+from kb.importing.text import FileText
+from kb.importing.vaults import Vaults
 from kb.library.folder import OWN, is_conflicted_copy
 from kb.library.named import Named
 from kb.library.records import GIVEN, read_given
 from kb.library.trust import is_inside
 from kb.model import Item
+from kb.model.identity import LIKE_A_KEY
 
 ATTACHMENT = "attachment"
 DATA = (".csv", ".tsv", ".json")  # in a folder, mostly a project's own data
@@ -34,7 +34,7 @@ class Inputs:
         self.given = {place: kind if kind in KINDS else "" for place, kind in given}
         self._stored = dict(self.given)
         self._listed = set(run.by_place)
-        self._documents: dict[str, Item | None] = {b.file: b.item for b in documents(run)}
+        self._vaults = Vaults(run, self.given)
         self._named = Named(run.draft.library)
         self.found: set[Path] = set()  # in a folder, and not named
 
@@ -54,7 +54,8 @@ class Inputs:
             inside = [path]
             if os.path.isdir(path):
                 self.given.setdefault(self.run.place(path), "")
-                inside = list(self._walk(path))
+                # Bibliographies come first, since notes are named after their keys.
+                inside = sorted(self._walk(path), key=lambda f: f.suffix not in BIBLIOGRAPHIES)
                 self.found.update(set(inside) - set(paths))
             for file in inside:
                 files.setdefault(self.run.place(file), file)
@@ -62,17 +63,21 @@ class Inputs:
 
     def read(self, path: Path, chosen: str) -> Contents | None:
         """What a file holds. If that is nothing, the report says why."""
-        place, text = self.run.place(path), _text_of(path)
-        if chosen == AUTO and place in self._documents:
-            self._documents[place] = None  # it is to be judged afresh
-        chosen = "" if chosen == AUTO else chosen or self.given.get(place, "")
+        place, text = self.run.place(path), FileText(path)
+        afresh = chosen == AUTO
+        chosen = "" if afresh else chosen or self.given.get(place, "")
         kind, contents = "", Contents()
         try:
-            kind = chosen or self._kind(path, place, text)
+            kind = chosen or self._kind(path, place, text, afresh)
             contents = KINDS[kind].read(path, text)
+            contents = contents._replace(problems=[*text.remarks(), *contents.problems])
+            if kind in ("note", "document", "deck"):
+                contents = self._vaults.placed(path, contents)
         except KbError as error:
             problem = Problem(str(path), 1, str(error))
             contents = Contents(problems=[getattr(error, "problem", problem)])
+        if kind == "document" and not chosen and place in self._listed:
+            contents = contents._replace(entries=())  # those that it had are reported as gone
         arrives = bool(contents.entries or contents.cards or contents.reviews or contents.document)
         unasked = path in self.found and not chosen and place not in self._listed
         if unasked and path.suffix.lower() in DATA and (contents.guessed or not arrives):
@@ -87,23 +92,32 @@ class Inputs:
             self.given[place] = chosen
         return contents
 
-    def _kind(self, path: Path, place: str, text: ReadText) -> str:
-        """A log that has shrunk is still a log. In a vault, a list of wikilinks is no log."""
-        if place not in self._listed and self._is_same_document(path, place, text):
-            return "document"
+    def _kind(self, path: Path, place: str, text: ReadText, afresh: bool) -> str:
         kind = kind_of(path, text)
-        if place in self._listed:
-            return "log" if kind in ("note", "document") else kind
-        in_vault = path in self.found or place in self._documents
+        is_note = place in self.run.documents and not self.run.documents[place].left
+        if place in self._listed and not (is_note or afresh) and kind in ("note", "document"):
+            # A log that has shrunk is still a log, and a deck may have become a note with cards.
+            contents = KINDS["log" if kind == "document" else kind].read(path, text)
+            is_prose = kind == "document" and not contents.entries and contents.problems
+            return kind if contents.cards or is_prose else "log"
+        was_log = kind == "log" and place in self._listed and not is_note
+        if kind in ("deck", "log", "document") and not was_log and self._names_a_paper(path):
+            return "note"
+        # In a vault, a list of wikilinks is no log.
+        in_vault = not was_log and (path in self.found or is_note)
         return "document" if kind == "log" and in_vault and _is_hub(text(PAGE_BYTES)) else kind
 
-    def _is_same_document(self, path: Path, place: str, text: ReadText) -> bool:
-        """Telling a document from the other kinds takes far longer than reading it."""
-        document, said = KINDS["document"], self._documents.get(place)
-        if said and said.type == "document" and path.suffix.lower() in document.suffixes:
-            with suppress(KbError):
-                return document.read(path, text).document == said
-        return False
+    def _names_a_paper(self, path: Path) -> bool:
+        """Whether a text file's name is the citation key of a source."""
+        if path.suffix.lower() not in TEXT or not LIKE_A_KEY.fullmatch(path.stem):
+            return False
+        return bool(self.run.draft.find(Item(type="paper", aliases=(path.stem,))))
+
+    def manner(self, path: Path, chosen: str) -> object:
+        """All that bears on how a file is read, besides its content."""
+        earlier = self.given.get(self.run.place(path), "")
+        root = str(self._vaults.root(path))
+        return chosen or earlier, path in self.found, root, self._names_a_paper(path)
 
     def pass_over(self, reason: str, path: Path) -> None:
         self.report.passed_over.setdefault(reason, []).append(str(path))
@@ -143,7 +157,7 @@ class Inputs:
     def _earlier(self) -> Iterator[Path]:
         """A record may list several computers' paths. The newest that is here stands for it."""
         groups = [[place] for place in self.given]
-        groups += ([place] for place in self._documents)
+        groups += ([place] for place in self.run.documents)
         groups += filter(None, (record.files for record in self.run.records.all.values()))
         if not groups:
             raise KbError("Nothing was imported before. Name a file or a folder: kb import log.md")
@@ -178,17 +192,3 @@ def _is_hub(text: str) -> bool:
     """Whether most of a list's entries only point at other notes."""
     entries = re.findall(r"(?m)^(?:[-*+]|\d+[.)]) +(?:\[.\] +)?(\[\[)?", text)
     return 2 * entries.count("[[") > len(entries)
-
-
-def _text_of(path: Path) -> ReadText:
-    """Reads the file once however often it is asked, since it may be a pipe."""
-    texts: list[str] = []
-
-    def text(limit: int) -> str:
-        if not texts or len(texts[0]) > limit:
-            texts[:] = [read_text(path, limit=limit)]
-        if (at := texts[0].find("\0")) >= 0:
-            raise FileError(path, texts[0].count("\n", 0, at) + 1, BINARY)
-        return texts[0]
-
-    return text

@@ -24,7 +24,7 @@ from kb.importing.fields import (
 )
 from kb.importing.report import Outcome, Report
 from kb.library.files import LARGEST_ITEM
-from kb.library.records import Base, Record
+from kb.library.records import DOCUMENTS, Base, Record
 from kb.markup.cloze import blanked, numbers
 from kb.markup.sections import split_card
 from kb.model import Entry, Item, key, renamed_tags
@@ -48,6 +48,10 @@ class Import:
         for record in self.records.all.values():
             for place in record.files:
                 self.by_place[place].append(record)
+        folders = (r for r in self.records.all.values() if r.path.startswith(DOCUMENTS))
+        self.documents = {base.file: base for record in folders for base in record.bases}
+        # The other outside files that bear on the one at hand; None if they cannot be named.
+        self.depends_on: list[Path | None] = []
 
     def retagged(self, entry: Item) -> Item:
         """An entry with its tags as the user has renamed them."""

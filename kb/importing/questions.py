@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from kb.markup.cloze import OPENING, blanked, deletions, numbers, opening
+from kb.markup.embeds import picture_name, with_pictures
 from kb.model.titles import best_pairs, is_slip
 
 T = TypeVar("T", bound=Hashable)
@@ -28,7 +29,8 @@ class Text:
         self.question, _, self.answer = body.removeprefix("## Question").partition("\n## Answer\n")
         self.whole = " ".join(re.sub(OPENING, "{{c::", body).split())
         self.hidden = [deletion.text for deletion in deletions(self.question)]
-        self.asked = " ".join(blanked(self.question).split()).rstrip("?.: ")
+        named = with_pictures(self.question, picture_name)  # a picture may be moved or redrawn
+        self.asked = " ".join(blanked(named).split()).rstrip("?.: ")
         self.answered = " ".join(self.answer.split())
 
     @cached_property

@@ -6,14 +6,24 @@ Which item has a name depends on the other files, so a link is settled again whe
 from collections.abc import Iterable
 from sqlite3 import Connection
 
-from kb.markup.links import link_name
+from kb.markup.links import link_folder, link_name
 from kb.model import Item, key
 
+# A vault may start above or below the imported folder, so either path may be the other's ending.
 SETTLE = """
 INSERT OR IGNORE INTO edges SELECT start, 'LINKS_TO', end FROM (
     SELECT start, coalesce(
         (SELECT key FROM items WHERE key = target),
-        (SELECT key FROM names WHERE name = links.name ORDER BY rank, key),
+        (
+            SELECT key FROM names WHERE name = links.name AND '' NOT IN (folder, links.folder)
+            AND (substr(folder, -length(links.folder)) = links.folder
+                OR substr(links.folder, -length(folder)) = folder)
+            ORDER BY length(folder), rank, key
+        ),
+        (
+            SELECT key FROM names WHERE name = links.name AND '' IN (folder, links.folder)
+            ORDER BY rank, key
+        ),
         target
     ) AS end FROM links WHERE start IN (SELECT start FROM links WHERE stale)
 ) WHERE end != start
@@ -23,11 +33,18 @@ INSERT OR IGNORE INTO edges SELECT start, 'LINKS_TO', end FROM (
 def add_links(db: Connection, item: Item, targets: Iterable[str]) -> None:
     own = key(item.id)
     names = [item.id, item.citekey, *item.aliases]
-    rows = [(link_name(name), rank, own) for rank, name in enumerate(names) if name]
-    db.executemany("INSERT INTO names VALUES (?, ?, ?)", rows)
+    # A note's id and file name are in that file's folder. A citation key is in none.
+    folders = {link_name(name): link_folder(name) for name in item.aliases if "/" in name}
+    folders.pop(link_name(item.citekey), None)
+    rows = [
+        (link_name(name), rank, own, link_folder(name) or folders.get(link_name(name), ""))
+        for rank, name in enumerate(names)
+        if name
+    ]
+    db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", rows)
     _unsettle(db, own)
-    links = ((own, target, link_name(target)) for target in targets)
-    db.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?, 1)", links)
+    links = ((own, target, link_name(target), link_folder(target)) for target in targets)
+    db.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?, 1)", links)
 
 
 def forget_links(db: Connection, item_key: str) -> None:

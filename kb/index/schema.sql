@@ -37,11 +37,13 @@ CREATE TABLE concept_names (
 
 -- Links as written, and the names that items answer to. LINKS_TO edges are derived from the two.
 CREATE TABLE links (
-    start TEXT, target TEXT, name TEXT, stale INTEGER, PRIMARY KEY (start, target)
+    start TEXT, target TEXT, name TEXT, folder TEXT, stale INTEGER, PRIMARY KEY (start, target)
 ) WITHOUT ROWID;
 CREATE INDEX links_by_name ON links (name);
 CREATE INDEX stale_links ON links (start) WHERE stale;
-CREATE TABLE names (name TEXT, rank INTEGER, key TEXT, PRIMARY KEY (name, rank, key)) WITHOUT ROWID;
+CREATE TABLE names (
+    name TEXT, rank INTEGER, key TEXT, folder TEXT, PRIMARY KEY (name, rank, key)
+) WITHOUT ROWID;
 CREATE INDEX names_by_key ON names (key);
 
 -- What prose calls each method, as tags compare.

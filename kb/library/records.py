@@ -77,7 +77,9 @@ class Record:
 
     def text(self) -> str:
         bases = sorted(self.bases, key=lambda base: (key(base.id), base.uid, base.file))
-        lines = (base.line or _line(_to_json(base)) for base in bases)
+        for base in bases:
+            base.line = base.line or _line(_to_json(base))
+        lines = (base.line for base in bases)
         return "\n\n".join(dict.fromkeys([_line({"files": self.files}), *lines])) + "\n"
 
 

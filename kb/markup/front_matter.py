@@ -1,4 +1,4 @@
-"""The header between two lines of `---` at the top of a Markdown file."""
+"""The header at the top of a Markdown file, between two lines of `---` or, for TOML, `+++`."""
 
 import re
 from typing import NamedTuple
@@ -7,6 +7,7 @@ from kb.errors import FileError
 
 OPENING = re.compile(r"\s*---[ \t]*\n")
 CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+TOML = re.compile(r"(\s*\+\+\+[ \t]*\n)((?:.*\n)*?)\+\+\+[ \t]*(?:\n|\Z)")
 KEY = r"(?:\w[^:\n]*:(?!:)|[\w-]+ *=)"  # YAML's or TOML's; `question::answer` is a card
 STARTS_WITH_KEY = re.compile(rf"(?:#.*\n|\s)*+{KEY}")
 CONTENT = re.compile(
@@ -32,6 +33,8 @@ def split_front_matter(text: str, path: str = "", *, strict: bool = False) -> Pa
     In a library's own files (`strict`), dashes at the top always open a header, and one that never
     ends is an error. Elsewhere they may be a rule, so only a block of keys is a header.
     """
+    if not strict and (toml := TOML.match(text)):
+        return Parts(toml[2], text[toml.end() :], toml[1].count("\n") + 1, toml[0].count("\n") + 1)
     if not (opening := OPENING.match(text)):
         return Parts("", text)
     line = opening[0].count("\n")

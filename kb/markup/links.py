@@ -8,10 +8,10 @@ from kb.model import Item, key
 
 NUMBER = r"\d+[A-Za-z]?\b(?![.-]\d)"
 LISTED = rf"(?:{NUMBER}|\[\[([^\[\]|#,\n]+)\]\])"  # `kb mv` may have put an id among the numbers
+CODE = r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n[\s\S]*?(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]+`"
 PROSE = re.compile(
     # Code comes first, so that it is passed over.
-    r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n[\s\S]*?(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]+`"
-    r"|(?<![\w\])!])\[\[(?P<target>[^\[\]|#\\\n]+)(?:\\?[|#][^\[\]\n]*)?\]\]"
+    rf"{CODE}|(?<![\w\])!])\[\[(?P<target>[^\[\]|#\\\n]+)(?:\\?[|#][^\[\]\n]*)?\]\]"
     rf"|\b[Cc]ard[ ]\#?(?P<one>{NUMBER})"
     rf"|\b[Cc]ards[ ](?P<several>{LISTED}(?:(?:,[ ]|,?[ ]and[ ]){LISTED})*)",
     re.MULTILINE,
@@ -45,6 +45,12 @@ def links_in(text: str) -> Iterator[Link]:
 def link_name(target: str) -> str:
     """The form in which a link and a name compare: `notes/@Lee2018.md` is `lee2018`."""
     return key(target).rpartition("/")[2].removesuffix(".md").removeprefix("@")
+
+
+def link_folder(target: str) -> str:
+    """The folders in a link or a name, each between slashes: `../Notes/a` has `/notes/`."""
+    folders = [part for part in key(target).split("/")[:-1] if part.strip(". ")]
+    return f"/{'/'.join(folders)}/" if folders else ""
 
 
 def relinked(text: str, ids: Mapping[str, str]) -> str:

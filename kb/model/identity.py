@@ -58,7 +58,6 @@ def identity(item: Item) -> Identity:
         return Identity(title=title_key(item.title), is_card=True)
     doi, arxiv = find_doi(item.url), find_arxiv(item.url)
     is_chapter = item.entry_type in CHAPTERS
-    named = next(filter(LIKE_A_KEY.fullmatch, item.aliases[:1]), "")
     return Identity(
         doi=key(find_doi(item.doi) or doi),
         arxiv=key(find_arxiv(f"arxiv:{item.arxiv}") or find_arxiv(item.doi) or arxiv),
@@ -71,7 +70,7 @@ def identity(item: Item) -> Identity:
         edition=_number(item.edition),
         chapter=_number(item.chapter) if is_chapter else "",
         form="chapter" if is_chapter else "book" * (item.type == "book"),
-        citekey=key(item.citekey or named),
+        citekey=key(item.citekey or _file_key(item)),
         keyed=bool(item.citekey),
         cited=bool(item.entry_type),
         noted=bool(item.aliases) and not item.entry_type,
@@ -80,9 +79,15 @@ def identity(item: Item) -> Identity:
 
 def is_untitled(item: Item) -> bool:
     """Whether a source is known by an identifier or a key, and its title only stands in."""
-    if item.is_card or not (item.doi or item.arxiv or item.url or item.citekey):
+    citekey = item.citekey or _file_key(item)
+    if item.is_card or not (item.doi or item.arxiv or item.url or citekey):
         return False
-    return item.title == item.citekey or bool(PLACEHOLDER.fullmatch(item.title[:500]))
+    return item.title == citekey or bool(PLACEHOLDER.fullmatch(item.title[:500]))
+
+
+def _file_key(item: Item) -> str:
+    """The name of a note's file, which is its first alias, if that could be a citation key."""
+    return next(filter(LIKE_A_KEY.fullmatch, item.aliases[:1]), "")
 
 
 def _number(text: str) -> str:

@@ -164,12 +164,11 @@ def test_a_chosen_kind_is_remembered(desk):
 
 def test_bad_files_are_named_and_the_others_arrive(desk):
     folder = desk.write("../v/good.md", "Text\n").parent
-    (folder / "latin.md").write_bytes(b"ok\ncaf\xe9\n")
     (folder / "binary.md").write_bytes(b"\x89PNG\0\0")
     (folder / "large.md").write_bytes(b"a" * 10_000_001)
     (folder / "deep.md").write_text("---\na: " + "[ " * 5000 + "\n---\n")
     said = desk("import", folder, status=1).stderr
-    for part in ("latin.md:2: is not UTF-8", "binary.md:1: is binary", "large.md:1: is over"):
+    for part in ("binary.md:1: is binary", "large.md:1: is over"):
         assert part in said
     assert "deep.md:1: its YAML is nested" in said
     assert desk.ids() == ["good"]

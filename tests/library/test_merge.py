@@ -272,7 +272,7 @@ def test_the_records_of_two_clones_merge(desk, union):
 
 
 def test_an_unreadable_file_does_not_stop_the_next(desk):
-    (desk.folder / "bad.md").write_bytes(b"Cards\n- 1: caf\xe9\n")
+    (desk.folder / "bad.md").write_bytes(b"Cards\n- 1: \0\n")
     (desk.folder / "good.md").write_text("Cards\n- 2: tea\n")
     report = desk.base.import_files(*(desk.folder / f"{n}.md" for n in ("bad", "no", "good")))
     assert [(problem.line, problem.serious) for problem in report.problems] == [(2, 1), (1, 1)]

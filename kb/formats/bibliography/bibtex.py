@@ -37,7 +37,9 @@ FIELDS = {
     "citation_note": ("note",),
 }
 # BibLaTeX's extended form of a name: `family=Beek, given=Anna, prefix=van`.
-NAME_PART = re.compile(r'(?:^|,)\s*(")?([\w-]+)\s*=((?(1)[^"]*|(?:[^,{]|\{(?:[^{}]|\{[^{}]*\})*\})*))')
+NAME_PART = re.compile(
+    r'(?:^|,)\s*(")?([\w-]+)\s*=((?(1)[^"]*|(?:[^,{]|\{(?:[^{}]|\{[^{}]*\})*\})*))'
+)
 GROUP = re.compile(r"(\\[a-zA-Z]+\s*|\\.)?\{((?:[^{}]|\{[^{}]*\})*)\}")
 
 

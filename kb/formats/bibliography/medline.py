@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from kb.errors import KbError, Problem
+from kb.errors import KbError
 from kb.formats.bibliography import sources
 from kb.formats.contents import Contents
 from kb.model import Entry, Item

@@ -2,10 +2,11 @@
 
 import re
 
-from kb.formats.documents.front_matter import Fields
 from kb.model import Item, plain_words, tag_name
-from kb.model.authors import split_authors
+from kb.model.authors import OTHERS, split_authors
 from kb.model.identifiers import URL, find_arxiv, find_doi
+
+Fields = list[tuple[str, list[str]]]  # each key with its values
 
 SPELLINGS = {
     spelling: field
@@ -74,6 +75,7 @@ def as_item(fields: dict[str, list[str]], default_type: str) -> Item:
         type=TYPES.get("".join(plain_words(first("type"))), default_type),
         title=unlinked(first("title")).strip("*"),
         authors=tuple(dict.fromkeys(authors)),
+        et_al=any(map(OTHERS.search, fields.get("authors", []))),
         year=year[0] if year else "",
         url=url,
         doi=find_doi(unlinked(first("doi"))) or find_doi(first("doi")),

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from kb.errors import FileError
+from kb.formats import decks
 from kb.formats.contents import Contents
 from kb.formats.documents.fields import FENCE, as_item, by_field, field_of, inline_fields
 from kb.formats.documents.front_matter import read_front_matter
@@ -14,15 +15,17 @@ from kb.formats.log.sections import names_section
 HEADING = re.compile(r"^(?:#+ +|\*\*)?(\w[\w ]{2,30}):?\**$", re.MULTILINE)
 
 
-def recognises(text: str) -> bool:
+def recognises(text: str, has_cards: bool = False) -> bool:
     """Whether its fields describe one work. A list repeats them, and a README has too few."""
     try:
         front, body = read_front_matter(re.sub("\r\n?", "\n", text), "")
     except FileError:
-        return True  # the reader names the file
+        return not has_cards  # the reader names the file
     inline = inline_fields(body)
     if _describes_work(set(by_field(front))):
         return True
+    if has_cards:  # `year::das Jahr` is one of them
+        return bool(by_field(inline).keys() & {"citekey", "doi", "arxiv"})
     names = [name.lower() for name, _ in inline]
     if any(names.count(name) > 1 for name in ("title", "authors", "year", "doi", "citekey")):
         return False
@@ -51,4 +54,5 @@ def read_note(text: str, path: Path) -> Contents:
     name = "" if named_by_key or path.stem == citekey else path.stem
     title = item.title or opening_heading(body) or name
     item = item._replace(title=title, citekey=citekey, body=below_fields(front, body))
-    return as_contents(item, path)
+    cards = decks.read_deck(text, str(path)) if decks.recognises(text) else Contents()
+    return cards._replace(document=as_contents(item, path).document)

@@ -5,8 +5,8 @@ from pathlib import Path
 from kb.formats.conflicts import refuse_conflict
 from kb.formats.contents import Contents
 from kb.formats.documents import notebook, page
-from kb.formats.documents.fields import as_item, by_field, field_of
-from kb.formats.documents.front_matter import Fields, read_front_matter
+from kb.formats.documents.fields import Fields, as_item, by_field, field_of
+from kb.formats.documents.front_matter import read_front_matter
 from kb.formats.documents.titles import opening_heading, title_of
 from kb.model import Item
 
