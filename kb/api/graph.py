@@ -138,8 +138,11 @@ class Graph(Handle):
         self.index.refresh()
         return topics(self.index)
 
-    def gaps(self, *expression: str) -> "list[Gap]":
-        """What is unfinished among the items that match."""
+    def gaps(self, *expression: str, proposals: bool = False) -> "list[Gap]":
+        """What is unfinished among the items that match, with what is most worth doing first.
+
+        With `proposals`, the list also has what the library lacks. Those gaps have no `item`.
+        """
         from kb.graph.gaps import gaps
 
-        return gaps(self.index, self.query(*expression))
+        return gaps(self.index, self.query(*expression), proposals)

@@ -27,7 +27,8 @@ class Selection:
     def graph(self) -> Elements:
         from kb.graph.elements import elements, part
 
-        return part(elements(self.index), self.items) if self.narrowed else elements(self.index)
+        whole = elements(self.index, exact=True)  # so that the same files give the same bytes
+        return part(whole, self.items) if self.narrowed else whole
 
     def sources(self) -> list[Item]:
         from kb.index.inventory import Inventory

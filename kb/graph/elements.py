@@ -55,7 +55,7 @@ def node(index: Index, key: str) -> Node:
     return node_of(by_keys(index, [key])[0])
 
 
-def elements(index: Index, exact: bool = True) -> Elements:
+def elements(index: Index, exact: bool = False) -> Elements:
     """Every node, and every edge whose ends both exist. See `similarity.update` for `exact`."""
     from kb.search import similarity
 

@@ -1,4 +1,7 @@
-"""What is unfinished in a library."""
+"""What is unfinished in a library, with what is most worth doing first.
+
+Worth is counted in links: a gap is worth about 1 more for each item that depends on it.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -7,44 +10,87 @@ from typing import NamedTuple
 
 from kb.graph.strength import is_hub
 from kb.index import Index, catalog, graph
+from kb.index.concepts import all_concepts
+from kb.index.edges import Subjects
 from kb.markup.sections import has_answer
+from kb.methods.catalog import methods
+from kb.model import Item, tag_name
 from kb.query.search import Found, wholes
 from kb.query.values import READING_STATES
+from kb.search import similarity
+from kb.search.key_phrases import recurring_phrases
 
-KINDS = ("no card", "no answer", "unwritten idea", "no tag")
-MOST_SUGGESTED = 3
+MOST_SUGGESTED = 3  # tags
+MOST_CONCEPTS = 5
+UNREAD = {"unread", "to_read", "read_later", "todo", "inbox"}
 
 
 class Gap(NamedTuple):
-    """One thing that an item lacks."""
+    """One thing that an item lacks, or with no item, something that the library lacks."""
 
-    item: Found
+    item: Found | None
     kind: str
     suggested_tags: tuple[str, ...] = ()
+    why: str = ""  # it is worth doing
+    worth: float = 0.0
+    proposal: str = ""  # the name of what the library lacks
+
+    @property
+    def title(self) -> str:
+        return self.item.title if self.item else self.proposal
 
 
-def gaps(index: Index, items: list[Found]) -> list[Gap]:
-    """The gaps of these items, in the order of KINDS."""
+def gaps(index: Index, items: list[Found], proposals: bool = False) -> list[Gap]:
+    """The gaps of these items. With `proposals`, also what they suggest adding to the library."""
+    similarity.update(index)
     items = [item for item in wholes(index, items) if item.type != "method"]
-    found = [*_unfinished(index, items), *_untagged(index, items)]
-    return sorted(found, key=lambda gap: KINDS.index(gap.kind))
+    finders = (_unfinished, _untagged, *(PROPOSERS if proposals else ()))
+    found = sorted((gap for find in finders for gap in find(index, items)), key=lambda g: -g.worth)
+    # A range of cards shares one title, and must not fill the top of the list.
+    seen: Counter[tuple[str, str]] = Counter()
+    for number, gap in enumerate(found):
+        seen[gap.kind, gap.title] += 1
+        found[number] = gap._replace(worth=round(gap.worth / seen[gap.kind, gap.title], 3))
+    return sorted(found, key=lambda gap: -gap.worth)
 
 
 def _unfinished(index: Index, items: list[Found]) -> Iterator[Gap]:
-    carded = set(graph.with_cards(index))
-    bodies = catalog.plain_cards(index)  # a cloze card and a drill hold their own answers
+    carded, plain = set(graph.with_cards(index)), catalog.plain_cards(index)
+    texts = {key: Item(title=title, body=body) for key, title, body in catalog.texts(index)}
+    links, alike = graph.links_to_each(index), graph.likeness_to_each(index)
     for item in items:
         if item.type != "card":
-            if item.key not in carded:
-                yield Gap(item, "no card")
+            if item.key in carded:
+                continue
+            has_notes = bool(texts[item.key].body.strip())
+            kind, worth = "no card", 1.0 if has_notes else 0.5
+            put_off = not UNREAD.isdisjoint(map(tag_name, [*item.tags, item.status]))
         elif item.idea:
-            yield Gap(item, "unwritten idea")
-        elif item.key in bodies and not has_answer(index.library.read(str(item.path))):
-            yield Gap(item, "no answer")
+            kind, worth, put_off, has_notes = "unwritten idea", 0.5, False, False
+        elif item.key in plain and not has_answer(texts[item.key]):
+            kind, worth = "no answer", 1.0 + bool(item.reviews) + 2 * item.lapses
+            put_off, has_notes = item.suspended, False
+        else:
+            continue
+        linked, (similar, likeness) = links.get(item.key, 0), alike.get(item.key, (0, 0.0))
+        reasons = (
+            item.lapses and f"forgotten {_counted(item.lapses, 'time')}",
+            item.reviews and not item.lapses and "in review",
+            linked and f"{_counted(linked, 'item')} leading to it",
+            similar and f"like {_counted(similar, 'other')}",
+            has_notes and "has notes",
+        )
+        worth = (worth + linked + likeness / (2 + likeness)) * (0.1 if put_off else 1)
+        yield Gap(item, kind, why=", ".join(map(str, filter(None, reasons))), worth=worth)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _untagged(index: Index, items: list[Found]) -> Iterator[Gap]:
-    if not (untagged := [item for item in items if not item.tags]):
+    untagged = [item for item in items if not item.tags]
+    if not untagged or not graph.has_own_tags(index):  # it is no gap for one who never tags
         return
     tags: dict[str, list[str]] = defaultdict(list)
     neighbours: dict[str, set[str]] = defaultdict(set)
@@ -68,4 +114,22 @@ def _untagged(index: Index, items: list[Found]) -> Iterator[Gap]:
             for tag, vote in votes(neighbour).items():
                 tally[tag] += vote
         best = sorted((tag for tag in tally if tally[tag] >= 0.3), key=lambda t: (-tally[t], t))
-        yield Gap(item, "no tag", tuple(best[:MOST_SUGGESTED]))
+        yield Gap(item, "no tag", tuple(best[:MOST_SUGGESTED]), worth=0.4 if best else 0.01)
+
+
+def _concepts(index: Index, items: list[Found]) -> Iterator[Gap]:
+    """Phrases that recur, and are not yet a concept, a method or a tag."""
+    subjects = Subjects(methods().values(), all_concepts(index).values())
+    tags = set(catalog.tags(index))
+
+    def is_new(phrase: str) -> bool:
+        return tag_name(phrase) not in tags and not subjects.mentioned_in(phrase)
+
+    keys = [item.key for item in items]
+    for rank, (phrase, count) in enumerate(recurring_phrases(index, keys, MOST_CONCEPTS, is_new)):
+        why, worth = f"in {count:,} items or more", min(count / 2, 2) / (1 + rank / 3)
+        yield Gap(None, "no concept", why=why, worth=worth, proposal=phrase)
+
+
+# Each finds things that the library lacks, as gaps with a `proposal` and no item.
+PROPOSERS = (_concepts,)

@@ -19,9 +19,14 @@ class Subjects:
         self.methods = {method_key(method.id): method for method in methods}
         self._concept_names = names_of(concepts)
 
-    def mentioned_in(self, text: str) -> dict[str, int]:
+    def mentioned_in(self, text: str, tags: Iterable[str] = ()) -> dict[str, int]:
         """Where the text names each method and concept that it names, by key."""
         found = self._method_names.found_in(text)
+        if doubtful := [name for name in found if self.methods[name].ambiguous]:
+            agreed = self._agreeing(f"{text}\n{', '.join(tags)}")
+            found = {
+                name: at for name, at in found.items() if name in agreed or name not in doubtful
+            }
         return found | self._concept_names.found_in(text) if self._concept_names else found
 
     def run_by(self, imported: set[str]) -> Iterator[str]:
@@ -31,6 +36,29 @@ class Subjects:
 
     def described_in(self, source: Item) -> Iterator[str]:
         return (name for clue in clues(source) for name in self._works.get(clue, ()))
+
+    def _agreeing(self, text: str) -> set[str]:
+        """The methods that an ambiguous name may mean here.
+
+        The text has a word of their context, or clearly names a method of their family.
+        """
+        clear = self._clear_names.found_in(text)
+        families = {self.methods[name].package for name in clear}
+        kin = (name for name, method in self.methods.items() if method.package in families)
+        return {*kin, *self._context.found_in(text)}
+
+    @cached_property
+    def _clear_names(self) -> Names:
+        return Names(
+            (name, own)
+            for own, method in self.methods.items()
+            for name in method.names
+            if name not in method.ambiguous
+        )
+
+    @cached_property
+    def _context(self) -> Names:
+        return Names((word, own) for own, method in self.methods.items() for word in method.context)
 
     @cached_property
     def _method_names(self) -> Names:
@@ -53,7 +81,7 @@ def edges_of(item: Item, imported: set[str], subjects: Subjects) -> Iterator[Edg
     for target in (*item.links, *(link.id for link in links_in(text))):
         if key(target) != start:
             yield Edge(start, "LINKS_TO", key(target))
-    yield from (Edge(start, "MENTIONS", end) for end in subjects.mentioned_in(text))
+    yield from (Edge(start, "MENTIONS", end) for end in subjects.mentioned_in(text, item.tags))
     if item.is_card:
         yield from (Edge(start, "FROM", key(target)) for target in item.sources)
         yield from (Edge(start, "REQUIRES", key(target)) for target in item.requires)

@@ -81,6 +81,22 @@ def with_cards(index: Index) -> list[str]:
     )
 
 
+def links_to_each(index: Index) -> dict[str, int]:
+    """How many items link to, cite or require each item."""
+    sql = "SELECT end, count(DISTINCT start) FROM edges WHERE relation IN ({}) GROUP BY end"
+    return dict(index.rows(sql.format("'LINKS_TO', 'CITES', 'REQUIRES', 'FROM'")))
+
+
+def likeness_to_each(index: Index) -> dict[str, tuple[int, float]]:
+    """How many items have each item among their nearest, and the sum of their scores."""
+    rows = index.rows("SELECT end, count(*), sum(score) FROM similar GROUP BY end")
+    return {end: (count, total) for end, count, total in rows}
+
+
+def has_own_tags(index: Index) -> bool:
+    return bool(index.rows("SELECT 1 FROM items WHERE tags != '' AND type != 'method' LIMIT 1"))
+
+
 def inherited_tags(index: Index, card_key: str) -> list[str]:
     """The tags of a card's sources and methods, beyond its own."""
     return index.column(

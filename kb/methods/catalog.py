@@ -32,6 +32,8 @@ class Method(NamedTuple):
     drills: tuple[str, ...]  # functions in the family's drills.py; no two families share a name
     extra: str  # the optional extra that it needs, if any
     checked_against: str
+    ambiguous: tuple[str, ...] = ()  # those of the `names` that other fields use for other things
+    context: tuple[str, ...] = ()  # words that show such a name to mean this method
 
 
 @cache
@@ -51,6 +53,8 @@ def methods() -> dict[str, Method]:
             drills=tuple(table.get("drills", ())),
             extra=table.get("extra", ""),
             checked_against=table.get("checked_against", ""),
+            ambiguous=tuple(table.get("ambiguous", ())),
+            context=tuple(table.get("context", ())),
         )
         for listing in sorted(Path(__file__).parent.glob("*/methods.toml"))
         for name, table in tomllib.loads(listing.read_text(encoding="utf-8")).items()

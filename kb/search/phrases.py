@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kb.model.words import is_unspaced
-from kb.search.words import STOP_WORDS, terms, words
+from kb.search.words import terms, words
 
 LONGEST = 4  # words in a phrase
 # Words of writing in any field. A small library cannot tell that they are common.
@@ -13,19 +13,19 @@ GENERAL_WORDS = """
     able above abstract across actually add addition again against al allow almost along already
     although always among another answer anything approach around article author available away
     based basic become below best better beyond book brief called cannot card case cause chapter
-    come compare comprehensive concept consider define definition describe despite detail didn
-    difference different discuss doesn don done down due easy eg eight either enough especially et
-    etc even ever every example explain few fig figure find first five following found four further
-    get getting github give given go good got great guide help however http idea ie important
-    include instead interesting introduce introduction isn just keep know last later least less let
-    like likely link little ll look made main make many maybe mean method need never new next nine
-    note nothing novel now off often ok once one out overview own page paper part pdf per perhaps
-    possible present problem propose provide put question quite rather re read really recent related
-    result review said same say second section see seem seven several show shown simple since six
-    something start still study suggest summary sure survey take tell ten therefore thing think
-    third though three thus toward towards try turn tutorial two under understand until untitled up
-    upon use used useful using usually various ve versus via want way well within without won work
-    www yes yet
+    come compare comprehensive concept conclusion consider define definition describe despite detail
+    didn difference different discuss doesn don done down due easy eg eight either enough especially
+    et etc even ever every example explain few fig figure find first five following found four
+    further get getting github give given go good got great guide help however http idea ie
+    important include instead interesting introduce introduction isn just keep know last later least
+    less let like likely link little ll look made main make many maybe mean method need never new
+    next nine note nothing novel now objective off often ok once one out overview own page paper
+    part pdf per perhaps possible present problem propose provide put question quite rather re read
+    really recent related result review said same say second section see seem seven several show
+    shown simple since six something start still study suggest summary sure survey take tell ten
+    term therefore thing think third though three thus toward towards try turn tutorial two under
+    understand until untitled up upon use used useful using usually various ve versus via want way
+    well within without won work www yes yet
     """
 # These say little alone, but much before another word: cross-validation, working memory.
 MODIFIERS = frozenset(
@@ -72,8 +72,8 @@ def _runs(text: str) -> Iterator[tuple[Stems, str]]:
     stems: Stems = ()
     starts: list[int] = []
     reached = 0
-    for term, plain, start, end, *_ in words(text):
-        telling = is_telling(term) and plain not in STOP_WORDS
+    for term, plain, start, end, is_stop_word in words(text):
+        telling = is_telling(term) and not is_stop_word
         if end <= reached or (len(plain) == 1 and is_unspaced(plain)):
             if telling and len(term) > 2:  # the RAG of GraphRAG
                 yield (term,), text[start:end]
@@ -104,11 +104,11 @@ def shared(ours: dict[Stems, Use], theirs: dict[Stems, Use], rarity: Callable[[s
     return " and ".join(written[stems] for stems in distinct(scores, 2))
 
 
-def distinct(scores: Mapping[Stems, float], most: int) -> list[Stems]:
-    """The best phrases, of which none repeats another or scores under half of the first."""
+def distinct(scores: Mapping[Stems, float], most: int, least: float = 0.5) -> list[Stems]:
+    """The best phrases, of which none repeats another or scores under `least` of the first."""
     chosen: list[Stems] = []
     for stems in sorted(scores, key=lambda stems: (-scores[stems], stems)):
-        if len(chosen) == most or (chosen and scores[stems] < scores[chosen[0]] / 2):
+        if len(chosen) == most or (chosen and scores[stems] < least * scores[chosen[0]]):
             break
         if not any(a in b or b in a for other in chosen for a in other for b in stems):
             chosen.append(stems)

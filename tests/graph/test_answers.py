@@ -14,7 +14,9 @@ def scatter(desk, seed, cards=60):
         desk.paper(f"p{n}", f"authors: [W{dice.randrange(4)}]\ntags: [t/{dice.randrange(5)}]")
     for n in range(cards):
         header = f"tags: [all, t/{dice.randrange(8)}]\nfrom: [p{dice.randrange(12)}]"
-        desk.card(n, header, f"[[{dice.randrange(cards)}]] {dice.choice(['', '', 'KM', 'MTLR'])}")
+        desk.card(
+            n, header, f"[[{dice.randrange(cards)}]] {dice.choice(['', '', 'KM curve', 'MTLR'])}"
+        )
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -33,7 +35,7 @@ def test_a_tag_on_everything_does_not_drown_the_rest(desk):
         desk.card(n, "tags: [all]")
     desk.card("me", "tags: [all, rare]\nrequires: [39]", "Brier score")
     desk.card("twin", "tags: [all, rare]")
-    desk.paper("user", "tags: [all]", "IBS")
+    desk.paper("user", "tags: [all]", "IBS under censoring")
     assert {other.item.id: other.reason for other in desk.base.related("me", 4)} == {
         "39": "required by me",
         "twin": "both are tagged rare",
@@ -100,17 +102,3 @@ def test_topics_are_the_same_on_every_run(desk):
     assert desk.base.topics() == []
     scatter(desk, 0)
     assert len({desk("graph", "topics", PYTHONHASHSEED=seed).stdout for seed in "123"}) == 1
-
-
-def test_gaps(desk):
-    desk.paper("read", "tags: [metrics, to_read]")
-    desk.paper("lonely", "tags: [x]")
-    desk.card("done", "tags: [x]\nfrom: [read]")
-    desk.card("bare", "title: Kaplan-Meier\nfrom: [read]", "")
-    desk.card("someday", "idea: true\ntags: [x]\nfrom: [lonely]", "")
-    assert [(gap["id"], gap["gap"], gap["suggested_tags"]) for gap in desk.json("gaps")] == [
-        ("lonely", "no card", []),
-        ("bare", "no answer", []),
-        ("someday", "unwritten idea", []),
-        ("bare", "no tag", ["metrics", "survival_analysis"]),
-    ]

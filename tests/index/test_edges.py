@@ -12,11 +12,29 @@ def ends(desk, start, relation):
         ("two Kaplan–Meier curves and their brier scores", ["brier_score", "kaplan_meier"]),
         ("the KM curve", ["kaplan_meier"]),
         ("5 km from Kaplan's house, with ribs", []),
+        ("The KM current limits firing", []),
+        ("KM overestimates risk under informative censoring", ["kaplan_meier"]),
+        ("Diet and survival of gut flora in IBS", []),
+        ("IBS and the C-index", ["brier_score", "concordance"]),
+        ("BOW encoding in cortex", []),
+        ("BOW for short texts", ["bag_of_words"]),
+        ("The log-rank conjecture; a discrete-time model of fisheries", []),
     ],
 )
 def test_prose_mentions_methods_by_name(desk, text, methods):
     desk.card("a", body=text)
     assert ends(desk, "a", "MENTIONS") == methods
+
+
+def test_methods_stay_out_of_a_library_until_it_uses_them(desk):
+    desk.card("a", "title: Place cells\ntags: [machine_learning]")
+    assert set(desk.base.graph()) == {"a", "tag:machine_learning"}
+    assert "survival" not in desk("export", "turtle").stdout
+    assert desk.base.complete("", "tag") == ["machine_learning"]
+    assert desk.base.related("random_forest") and desk.base.path("a", "cox") == []
+    desk.card("b", "title: KM\ntags: [survival]")
+    assert {"kaplan_meier", "tag:survival_analysis"} < set(desk.base.graph())
+    assert "cox" not in desk.base.graph()
 
 
 def test_links_in_prose(desk):

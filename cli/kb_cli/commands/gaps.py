@@ -1,26 +1,55 @@
 """kb gaps"""
 
+from typing import Annotated
+
+import typer
+
 from kb_cli.arguments import Expression, Format
 from kb_cli.context import reading
 from kb_cli.render import listing
+from kb_cli.terminal import remark
+
+SHOWN = 15
+FIELDS = (*listing.SHARED, "gap", "suggested_tags", "why", "worth")
 
 
-def gaps(expression: Expression = None, form: Format = "table") -> None:
-    """List what is unfinished.
+def gaps(
+    expression: Expression = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help=f"How many to list. A table has {SHOWN} by default."),
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="List every gap.")] = False,
+    form: Format = "table",
+) -> None:
+    """List what is most worth doing next.
 
-    That is sources with no card, cards with no answer, ideas never written, and untagged items,
-    with the tags that their neighbours suggest.
+    That is cards with no answer, sources with no card, ideas never written, untagged items, and
+    phrases that recur and could be concepts.
 
     Example: kb gaps type:paper
     """
     with reading(expression) as base:
-        found = base.gaps(*expression or ())
-    listing.list_noted(
-        [gap.item for gap in found],
-        form,
-        {
-            "gap": [gap.kind for gap in found],
-            "suggested_tags": [gap.suggested_tags for gap in found],
-        },
-        nothing="No gaps.",
+        found = base.gaps(*expression or (), proposals=form != "ids")
+    shown = found if everything else found[: limit or (SHOWN if form == "table" else None)]
+    records = (
+        (listing.record(gap.item) if gap.item else dict.fromkeys(listing.SHARED) | {"tags": []})
+        | {"title": gap.title, "gap": gap.kind, "suggested_tags": gap.suggested_tags}
+        | {"why": gap.why, "worth": gap.worth}
+        for gap in shown
     )
+
+    def columns() -> dict[str, list[str]]:
+        return {
+            "id": [gap.item.id if gap.item else "" for gap in shown],
+            "title": [gap.title for gap in shown],
+            "gap": [gap.kind for gap in shown],
+            "why": [gap.why for gap in shown],
+            "suggested tags": [", ".join(gap.suggested_tags) for gap in shown],
+        }
+
+    listing.show(records, form, FIELDS, columns, "No gaps.")
+    if form == "table" and len(shown) < len(found):
+        remark(f"The first {len(shown):,} of {len(found):,}. For the rest, add --all.")
+    if form == "table" and any(gap.kind == "no concept" for gap in shown):
+        remark("To make a phrase a concept: kb add concept PHRASE")

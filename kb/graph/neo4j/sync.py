@@ -78,7 +78,7 @@ def sync(
         with ThreadPoolExecutor(1) as background:  # the server adds up while the files are read
             held = background.submit(held_sums, session, library)
             index.refresh()
-            wanted = Projection(elements(index, exact=False), history)
+            wanted = Projection(elements(index), history)
         work = difference(session, library, wanted, held.result())
         for step in progress(list(_steps(session, library, wanted, work))):
             step()
