@@ -2,6 +2,9 @@
 
 Time is counted in study days, as recorded with each event, and not in periods of 24 hours: a
 review at 22:00 and one at 08:00 the next morning are a day apart.
+
+Two events come only from other programs. A `reset` makes a card new again. A `schedule` gives its
+due day until the next grade, or the memory of a card whose first reviews are not on record.
 """
 
 import zlib
@@ -18,6 +21,8 @@ RETRY_AFTER = timedelta(minutes=10)
 LONGEST_INTERVAL = 36_500
 FUZZ = 0.05
 LEECH_LAPSES = 8
+REPLAYED = ("grade", "reset", "schedule")
+AT_ONE_TIME = {"reset": -1, "schedule": 1}  # before and after the grade that they come with
 
 
 class Memory(NamedTuple):
@@ -45,12 +50,35 @@ def standing(events: Iterable[Event]) -> list[Event]:
     unique = {event.id: event for event in sorted(events, key=attrgetter("day"))}
     undone = {event.undoes for event in unique.values()}
     kept = (event for event in unique.values() if event.kind != "undo" and event.id not in undone)
-    return sorted(kept, key=lambda event: (event.time, event.id))
+    return sorted(kept, key=lambda event: (event.time, AT_ONE_TIME.get(event.kind, 0), event.id))
+
+
+def since_reset(events: Sequence[Event]) -> Sequence[Event]:
+    """Of one card's standing events, those that its memory rests on."""
+    return events[max((at + 1 for at, e in enumerate(events) if e.kind == "reset"), default=0) :]
+
+
+def check_schedule(due: str, stability: float, difficulty: float) -> None:
+    """Raise a ValueError unless a `schedule` event may say this."""
+    if due and not 1970 <= date.fromisoformat(due).year < 3000:
+        raise ValueError(due)
+    if (stability or not due) and not (0 < stability <= LONGEST_INTERVAL and 1 <= difficulty <= 10):
+        raise ValueError(stability, difficulty)
 
 
 def is_suspended(events: Iterable[Event]) -> bool:
     switches = [event.kind for event in standing(events) if event.kind in ("suspend", "resume")]
     return switches[-1:] == ["suspend"]
+
+
+class Step(NamedTuple):
+    """An event that changed a card's memory."""
+
+    event: Event
+    elapsed: int  # days since the last
+    before: MemoryState | None
+    after: MemoryState
+    choices: NextStates | None  # what each grade would have done; None if it is no grade
 
 
 class Scheduler:
@@ -68,46 +96,60 @@ class Scheduler:
         decay = -min(max(self.weights[20], 0.1), 0.8)  # the model clips it so
         return float((1 + (0.9 ** (1 / decay) - 1) * max(days, 0) / stability) ** decay)
 
-    def steps(
-        self, grades: Sequence[Event]
-    ) -> Iterator[tuple[Event, int, MemoryState | None, NextStates]]:
-        """Each of a card's grades, the days since the last, the state it met, and its choices."""
+    def steps(self, events: Sequence[Event]) -> Iterator[Step]:
+        """Follow the memory of one card through its standing events."""
         state: MemoryState | None = None
-        day = grades[0].day
-        for event in grades:
-            elapsed = max((event.day - day).days, 0)
-            outcomes = self.model.next_states(state, self.retention, elapsed)
-            yield event, elapsed, state, outcomes
-            state, day = getattr(outcomes, event.grade).memory, max(day, event.day)
+        day, graded = date.min, None
+        for event in events:
+            if event.kind == "reset":
+                state = None
+            elif event.kind == "grade":
+                elapsed = max((event.day - day).days, 0) if state else 0
+                choices = self.model.next_states(state, self.retention, elapsed)
+                before, state = state, getattr(choices, event.grade).memory
+                yield Step(event, elapsed, before, state, choices)
+                day, graded = max(day, event.day), event.time
+            # A memory that comes without a grade is a guess, and yields to any that is known.
+            elif event.stability and (not state or event.time == graded):
+                before, state = state, MemoryState(event.stability, event.difficulty)
+                yield Step(event, 0, before, state, None)
+                day = max(day, event.day)
 
-    def forecasts(self, grades: Sequence[Event]) -> Iterator[tuple[Event, float | None]]:
+    def forecasts(self, events: Sequence[Event]) -> Iterator[tuple[Event, float | None]]:
         """Each of a card's grades, with the chance of recall that the ones before it predict.
 
         The first grade and repeats within a day test no lasting memory, and have None.
         """
-        for event, elapsed, state, _ in self.steps(grades):
-            yield event, self.recall(state.stability, elapsed) if state and elapsed else None
+        for event, elapsed, state, _, choices in self.steps(events):
+            if choices:
+                yield event, self.recall(state.stability, elapsed) if state and elapsed else None
 
     def replay(self, events: Iterable[Event]) -> Memory | None:
-        """The memory of one card after its events; None if it has no grade."""
-        grades = [event for event in standing(events) if event.kind == "grade"]
-        if not grades:
+        """The memory of one card after its events; None if it is new."""
+        history = standing(events)
+        current = since_reset(history)
+        if not (steps := list(self.steps(current))):
             return None
-        steps = list(self.steps(grades))
-        misses = [(event.day, elapsed) for event, elapsed, _, _ in steps if event.grade == "again"]
-        lapses = sum(elapsed > 0 for _, elapsed in misses)
-        forgot = misses[-1][0] if misses else None
-        last, _, _, outcomes = steps[-1]
-        state = getattr(outcomes, last.grade).memory
-        ideal = [getattr(outcomes, grade).interval for grade in GRADES]
-        # The first id, so that a change of id moves no due date.
-        days = _intervals(ideal, f"{key(grades[0].card)} {len(grades)}")[GRADES.index(last.grade)]
+        grades = [event for event in history if event.kind == "grade"]
+        misses = [step for step in steps if step.event.grade == "again"]
+        lapses = sum(step.elapsed > 0 for step in misses)
+        forgot = misses[-1].event.day if misses else None
+        last, _, _, state, choices = steps[-1]
+        if given := [event.due for event in current if event.due and event.time >= last.time]:
+            days = (date.fromisoformat(given[-1]) - last.day).days
+        elif choices:
+            ideal = [getattr(choices, grade).interval for grade in GRADES]
+            # The first id, so that a change of id moves no due date.
+            seed = f"{key(grades[0].card)} {len(grades)}"
+            days = _intervals(ideal, seed)[GRADES.index(last.grade)]
+        else:
+            days = max(round(self.model.next_interval(state.stability, self.retention, 0)), 1)
         due_day = last.day + timedelta(days)
         morning = datetime.combine(due_day, time(self.day_starts_at), last.time.tzinfo)
         # In format 1, a grade given after the clock was set back has a time past its own day.
         soon = min(last.time + RETRY_AFTER, morning + timedelta(1, -1))
         due = morning if days else soon.replace(microsecond=0)
-        dates = grades[0].day, last.day, forgot, due_day, due
+        dates = steps[0].event.day, last.day, forgot, due_day, due
         return Memory(len(grades), lapses, state.stability, state.difficulty, *dates)
 
 

@@ -13,7 +13,7 @@ from kb.library import history
 from kb.library.change import Change
 from kb.library.format_1 import Moves
 from kb.model import Event, key
-from kb.schedule import Memory, Scheduler, is_suspended, standing
+from kb.schedule import REPLAYED, Memory, Scheduler, is_suspended, standing
 
 if TYPE_CHECKING:
     from kb.index.cache import Index
@@ -79,11 +79,11 @@ class Reviews:
         return self.under(self.uids(card_key))
 
     def histories(self) -> Iterator[tuple[str, int, list[Event]]]:
-        """The key, slot and standing grades, oldest first, of all that has ever been graded."""
+        """The key, slot and standing grades, resets and schedules, oldest first, of each card."""
         holders = dict(self.index.rows("SELECT uid, min(key) FROM uids WHERE owned GROUP BY uid"))
         by_slot: dict[tuple[str, int], list[Event]] = defaultdict(list)
         for event in standing(self._events("1")):
-            if event.kind == "grade":
+            if event.kind in REPLAYED:
                 by_slot[holders.get(event.uid, f"uid:{event.uid}"), event.slot].append(event)
         return ((*slot, grades) for slot, grades in by_slot.items())
 

@@ -13,10 +13,10 @@ from kb.errors import FileError, Problem
 from kb.library.folder import Library
 from kb.library.format_1 import uid_of
 from kb.model import GRADES, Event
-from kb.schedule import study_day
+from kb.schedule import check_schedule, study_day
 
 NEEDS = {"grade": "grade", "undo": "undoes"} | dict.fromkeys(
-    ("suspend", "resume", "add", "move"), "card"
+    ("suspend", "resume", "add", "move", "reset", "schedule"), "card"
 )
 TYPES = tuple(Event.__annotations__.values())
 LARGEST_HISTORY = 2_000_000_000
@@ -75,6 +75,8 @@ def from_line(line: str) -> Event:
         raise ValueError(line)
     if event.grade not in ("", *GRADES):
         raise ValueError(line)
+    if event.kind == "schedule":
+        check_schedule(event.due, event.stability, event.difficulty)
     return event
 
 

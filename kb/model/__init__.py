@@ -110,7 +110,7 @@ class Event(NamedTuple):
     """One line of a review history."""
 
     id: str
-    kind: str  # grade, undo, suspend, resume or add
+    kind: str  # grade, undo, suspend, resume or add; from another program, reset or schedule
     card: str  # its id at the time, which is only a label
     time: datetime
     day: date  # the study day as it was then
@@ -118,6 +118,10 @@ class Event(NamedTuple):
     grade: str = ""
     undoes: str = ""
     cloze: int = 0
+    # A `schedule` gives the day on which the card is due, or its memory, or both.
+    due: str = ""
+    stability: float = 0.0
+    difficulty: float = 0.0
 
     @property
     def slot(self) -> int:

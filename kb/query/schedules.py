@@ -10,9 +10,9 @@ from kb.schedule import Scheduler
 
 STATES = {
     "any": "type = 'card'",
-    "reviewed": "type = 'card' AND reviews",
+    "reviewed": "type = 'card' AND due_day IS NOT NULL",
     "in review": IN_REVIEW,
-    "due or new": f"{IN_REVIEW} AND (reviews = 0 OR due_day <= :today)",
+    "due or new": f"{IN_REVIEW} AND (due_day IS NULL OR due_day <= :today)",
     "forgotten today": f"{IN_REVIEW} AND forgot_day = :today",
 }
 

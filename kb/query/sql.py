@@ -181,7 +181,7 @@ LAST_DAY = "read || substr('-12-31', length(read) - 3)"
 IN_REVIEW = "type = 'card' AND NOT idea AND NOT suspended"
 STATES = {
     "due": f"({IN_REVIEW} AND ifnull(due_day <= :today, 0))",
-    "new": f"({IN_REVIEW} AND reviews = 0)",
+    "new": f"({IN_REVIEW} AND due_day IS NULL)",
     "idea": "(idea)",
     "suspended": "(suspended)",
     "leech": f"(lapses >= {LEECH_LAPSES})",

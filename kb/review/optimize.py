@@ -6,16 +6,17 @@ from datetime import date, datetime
 from statistics import fmean
 from typing import NamedTuple
 
-from fsrs_rs_python import FSRS, FSRSItem, FSRSReview, TrainingConfig
+from fsrs_rs_python import FSRS, FSRSItem, FSRSReview, TrainingConfig, filter_outlier
 
 from kb.edit.draft import editing
 from kb.errors import KbError
 from kb.index import Index
 from kb.index.reviews import Reviews
 from kb.model import GRADES, Event
-from kb.schedule import Scheduler
+from kb.schedule import Scheduler, since_reset
 
 FEWEST = 500
+FEWEST_TYPICAL = 64  # with fewer, FSRS leaves all but the first four weights at their defaults
 HELD_OUT = 0.2
 LEAST_CHANCE = 1e-7  # so that one surprise cannot make the loss infinite
 
@@ -35,6 +36,7 @@ class Fit(NamedTuple):
     weights: tuple[float, ...] = ()
     better: bool = False
     adopted: bool = False
+    fitted: int = 0  # the earlier reviews that FSRS does not set aside as outliers
 
 
 def optimize(index: Index, dry_run: bool = False) -> Fit:
@@ -53,18 +55,30 @@ def compare(histories: Histories, current: Scheduler) -> Fit:
     That also keeps the next comparison fair: as a history grows, its split moves later, and what
     it holds out is new to the weights adopted now.
     """
+    histories = [grades for grades in map(_from_the_start, histories) if grades]
     targets = sorted(
-        (event for grades in histories for event, days, _, _ in current.steps(grades) if days),
+        (step.event for grades in histories for step in current.steps(grades) if step.elapsed),
         key=_place,
     )
     if len(targets) < FEWEST:
         return Fit(len(targets))
     later = targets[-round(len(targets) * HELD_OUT) :]
     split = _place(later[0])
-    weights = _fitted(histories, current, split)
+    examples = _examples(histories, current, split)
+    if (fitted := _typical(examples)) < FEWEST_TYPICAL:
+        return Fit(len(targets), FEWEST, len(later), later[0].day, fitted=fitted)
+    weights = _fitted(examples, current)
     old = log_loss(histories, current, split)
     new = log_loss(histories, Scheduler(weights=weights), split)
-    return Fit(len(targets), FEWEST, len(later), later[0].day, old, new, weights, new < old)
+    fit = Fit(len(targets), FEWEST, len(later), later[0].day, old, new, weights, new < old)
+    return fit._replace(fitted=fitted)
+
+
+def _from_the_start(events: Sequence[Event]) -> list[Event]:
+    """As in Anki, a card counts from its last reset, and not if its first reviews are missing."""
+    current = since_reset(events)
+    whole = not any(event.stability for event in current)
+    return [event for event in current if event.kind == "grade" and whole]
 
 
 def log_loss(histories: Histories, scheduler: Scheduler, start: Place) -> float:
@@ -81,17 +95,27 @@ def _place(event: Event) -> Place:
     return event.time, event.id
 
 
-def _fitted(histories: Histories, scheduler: Scheduler, split: Place) -> tuple[float, ...]:
+def _examples(histories: Histories, scheduler: Scheduler, split: Place) -> list[FSRSItem]:
     longest = TrainingConfig().max_seq_len  # the trainer drops longer examples
     examples = []
     for grades in histories:
         so_far = []
-        for event, days, _, _ in scheduler.steps(grades[:longest]):
+        for event, days, *_ in scheduler.steps(grades[:longest]):
             so_far.append(FSRSReview(GRADES.index(event.grade) + 1, days))
             if days and _place(event) < split:
                 examples.append((_place(event), FSRSItem(so_far)))
     examples.sort(key=lambda example: example[0])  # the trainer weighs the last ones most
-    weights = FSRS(scheduler.weights).compute_parameters([item for _, item in examples])
+    return [item for _, item in examples]
+
+
+def _typical(examples: Sequence[FSRSItem]) -> int:
+    """The trainer drops each card whose first grade and first interval few other cards share."""
+    first = [item for item in examples if item.long_term_review_cnt() == 1]
+    return len(filter_outlier(first, examples)[1])
+
+
+def _fitted(examples: Sequence[FSRSItem], scheduler: Scheduler) -> tuple[float, ...]:
+    weights = FSRS(scheduler.weights).compute_parameters(examples)
     if len(weights) != len(scheduler.weights) or not all(map(math.isfinite, weights)):
         raise KbError("FSRS found no fit to these reviews, so the weights stay. Try after more.")
     return tuple(round(weight, 4) for weight in weights)

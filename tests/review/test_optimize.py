@@ -82,3 +82,18 @@ def test_too_little_history(desk):
     assert "0 reviews of the 500 needed" in desk("optimize").stdout
     record(desk, learner(0.5, 0.5)[1:])
     assert "495 reviews of the 500 needed" in desk("optimize").stdout
+
+
+def test_reviews_before_a_reset_or_without_their_start_do_not_count():
+    histories = learner(0.5, 0.5) + learner(0.5, 0.5)[:2]
+    reset, cut = histories[-2:]
+    reset.insert(3, reset[3]._replace(id="r", kind="reset", grade=""))
+    cut.insert(1, cut[0]._replace(id="s", kind="schedule", grade="", stability=9.0, difficulty=5.0))
+    assert compare(histories, Scheduler()).reviews == 502
+
+
+def test_no_fit_is_reported_if_every_card_is_an_outlier(desk):
+    days = [[0, *range(n + 1, n + 300, 10)] for n in range(20)]
+    record(desk, [grades(f"c{n}", [(day, "good") for day in own]) for n, own in enumerate(days)])
+    assert "Nothing was fitted: FSRS can use only 0 of 480" in desk("optimize").stdout
+    assert "weights" not in (desk.root / "kb.yaml").read_text()

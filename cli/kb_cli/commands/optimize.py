@@ -19,9 +19,15 @@ def optimize(
     """
     with reading(label="Fitting") as base:
         fit = base.optimize(dry_run=dry_run)
+    if fit.held_out and not fit.weights:
+        earlier = fit.reviews - fit.held_out
+        say(f"Nothing was fitted: FSRS can use only {fit.fitted:,} of {earlier:,} earlier reviews.")
+        say("It leaves out cards whose first interval few others share. Try again with more cards.")
+        return
     if not fit.weights:
         say(f"Too little history: {counted(fit.reviews, 'review')} of the {fit.needed} needed.")
         say("A card's first grade and repeats within a day do not count.")
+        say("Nor do reviews before a reset, or of a card that came without its first ones.")
         return
     if not fit.better:
         say("Kept the current weights: the new ones predict no better.")
@@ -29,7 +35,7 @@ def optimize(
         say("Adopted new weights in kb.yaml. Due dates now follow them.")
     else:
         say("The new weights predict better. Run without --dry-run to adopt them.")
-    say(f"Fitted on {fit.reviews - fit.held_out:,} earlier reviews.")
+    say(f"Fitted on {fit.fitted:,} earlier reviews.")
     say(f"Log loss on {fit.held_out:,} later ones, from {fit.held_out_from} (lower is better):")
     say(f"  current  {fit.current_loss:.4f}\n  new      {fit.new_loss:.4f}")
     if not fit.better and list(base.index.settings.weights) not in ([], list(fit.weights)):
