@@ -6,7 +6,6 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
-from kb.model import GRADES
 from kb.model.text import escaped, to_csv
 
 if TYPE_CHECKING:
@@ -86,18 +85,15 @@ def _markdown(chosen: Selection) -> str:
 
 
 def _reviews(chosen: Selection) -> str:
-    """The standing grades, oldest first, as the rows that `kb import` reads."""
-    from kb.formats.review_csv import COLUMNS
+    from kb.formats.review_csv import write_reviews
     from kb.index.reviews import Reviews
 
     names = {(card.key, card.cloze or 1): card.id for card in chosen.items if card.type == "card"}
-    grades = sorted(
-        (event.time, names[card_key, slot], GRADES.index(event.grade) + 1)
+    return write_reviews(
+        (names[card_key, slot], events)
         for card_key, slot, events in Reviews(chosen.index).histories()
         if (card_key, slot) in names
-        for event in events
     )
-    return to_csv(COLUMNS, ((name, rating, time.isoformat()) for time, name, rating in grades))
 
 
 def _anki(chosen: Selection) -> bytes:

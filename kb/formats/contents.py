@@ -1,7 +1,7 @@
 """What a reader finds in an outside file, whatever its format."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -13,11 +13,23 @@ MILLISECOND = timedelta(milliseconds=1)
 
 
 class Review(NamedTuple):
-    """One grade. Times are whole milliseconds since 1970, the finest that every format keeps."""
+    """A grade, or else a `reset` or a `schedule`, with the fields of its `Event`.
+
+    Times are whole milliseconds since 1970, the finest that every format keeps.
+    """
 
     time: int
-    grade: str
+    grade: str = ""
     cloze: int = 0
+    kind: str = "grade"
+    due: str = ""
+    stability: float = 0.0
+    difficulty: float = 0.0
+    # The rest does not say which review it is, and few files give it.
+    position: int = 0  # among a card's grades at one time, so that equal ones stay apart
+    zone: tzinfo | None = None
+    day: date | None = None
+    label: str = ""  # the card's id at the time
 
 
 class ReviewRow(NamedTuple):
@@ -33,13 +45,16 @@ class Origin(NamedTuple):
 
     library: str
     uid: str
+    sent: tuple[str, ...] = ("", "")  # digests of the front and the back that were exported
+    edits: tuple[str | None, ...] = (None, None)  # the Markdown of each that may have been edited
 
 
 class DeckCard(NamedTuple):
     """A card whose identity outlasts any edit: `item.id`, the same in every file that has it.
 
     In a deck without ids it is empty until the merge, and `item.groups` only tells siblings apart.
-    `item` holds the header's fields. The question and the answer are Markdown.
+    `item` holds the header's fields. Its `uid` has the other program's ids, which only the import's
+    record keeps. The question, the answer and the notes are Markdown.
     """
 
     line: int
@@ -49,6 +64,10 @@ class DeckCard(NamedTuple):
     reviews: Sequence[Review] = ()
     suspended: Mapping[int, bool] = MappingProxyType({})  # by deletion; 0 for a plain card
     origin: Origin | None = None
+    notes: str = ""
+    lines: Sequence[
+        str
+    ] = ()  # of the file, by which a card without an id is known however it is read
 
 
 class Contents(NamedTuple):

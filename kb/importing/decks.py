@@ -5,25 +5,26 @@ it. Any other has a base for each deck that holds it, so that a stale copy undoe
 """
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
+from itertools import groupby
 from pathlib import Path
 
 from kb.edit.ids import free_id, slug
-from kb.errors import KbError
-from kb.formats.contents import DeckCard
-from kb.importing.history import add_reviews, add_suspensions, is_reviewed_alike
+from kb.errors import KbError, Problem
+from kb.formats.contents import DeckCard, Origin
+from kb.importing.history import add_reviews, add_suspensions, move_histories
 from kb.importing.merge import Body, Import, Rules, outcome
+from kb.importing.note_types import NOTE_ID, match_note
 from kb.importing.ownership import of_items, record_for
-from kb.importing.questions import Text, pair, renumbered
+from kb.importing.questions import Text, pair, pair_rereadings, renumbered
 from kb.importing.report import Outcome
 from kb.importing.sides import deck_body, merge_sides
 from kb.library.records import Base
 from kb.library.settings import origin_name
-from kb.markup.cloze import blanked
 from kb.markup.sections import split_card
 from kb.model import Entry, Item, key
-from kb.model.titles import likeness
 
 
 class DeckRules(Rules):
@@ -33,14 +34,16 @@ class DeckRules(Rules):
         self.cards: list[DeckCard] = []
         self.texts: dict[int, Text] = {}  # of the cards without ids
         self.places: dict[str, int] = {}
-        for card in cards:
-            if not self._returned(card):
+        self.moves: dict[int, Mapping[int, tuple[Base, int]]] = {}
+        self.returned: list[tuple[str, DeckCard]] = []  # with the ids that they have here
+        for origin, group in groupby(cards, lambda card: card.origin):
+            for card in self._not_returned(list(group), origin):
                 self._list(card)
         self.entries = [Entry(card.line, card.item) for card in self.cards]
         self.record = record_for(run, self.place, [c.item for c in self.cards], _whole_text)
 
     def _list(self, card: DeckCard) -> None:
-        item = card.item._replace(body=deck_body(card.question, card.answer))
+        item = card.item._replace(body=deck_body(card.question, card.answer, card.notes))
         text = None if item.id else Text(item.body)
         at = self.places.setdefault(text.whole if text else key(item.id), len(self.cards))
         if at < len(self.cards):  # written twice
@@ -51,35 +54,61 @@ class DeckRules(Rules):
             self.cards.append(card._replace(item=item))
             self.texts |= {at: text} if text else {}
 
-    def _returned(self, card: DeckCard) -> bool:
-        """Take the history of a card of this library's own export, whose file says all else.
-
-        A copy of the library has the same name, and may have given an id to another subject.
-        """
-        draft, origin = self.draft, card.origin
+    def _not_returned(self, cards: list[DeckCard], origin: Origin | None) -> list[DeckCard]:
+        """Set aside the card of this library that a note was exported from. Anki made the rest."""
+        draft = self.draft
         if not origin or origin.library != origin_name(draft.library, draft.settings):
-            return False
+            return cards
         if not (ours := draft.get(draft.holder(origin.uid) or "")):
             events = draft.reviews.under([origin.uid])
             self.run.report.deleted += [Outcome(e.card, "card", "") for e in events[-1:]]
-            return bool(events)
-        asked = [blanked(text) for text in (ours.title, split_card(ours.body).question)]
-        wordings = filter(None, (*asked, " ".join(asked), ours.id))
-        theirs = [blanked(text) for text in (card.question, card.question.partition("\n\n")[0])]
-        alike = (likeness(one, other, loosely=True) for one in wordings for other in theirs)
-        by_subject = re.fullmatch("[0-9a-f]{12}", origin.uid)
-        if not (by_subject or is_reviewed_alike(draft, ours.id, card.reviews) or any(alike)):
-            return False
-        parts = self._take_history(ours.id, card, returning=True)
-        listed = self.run.report.changed if parts else self.run.report.unchanged
-        listed.append(outcome(draft, ours.id, parts))
-        return True
+            return [] if events else cards
+        from kb.importing.returned import resemblance
+
+        signs = [resemblance(draft, ours, card, origin) for card in cards]
+        if any(max(signs)):
+            self.returned.append((ours.id, cards.pop(signs.index(max(signs)))))
+        return cards
+
+    def prepare(self) -> None:
+        for name, card in self.returned:
+            parts = (*self._take_edits(name, card), *self._take_history(name, card, returning=True))
+            listed = self.run.report.changed if parts else self.run.report.unchanged
+            listed.append(outcome(self.draft, name, parts))
+
+    def _take_edits(self, name: str, card: DeckCard) -> list[str]:
+        from kb.importing.returned import merge_edits
+
+        records, ours = self.run.records, self.draft.require(name)
+        if not card.origin or card.origin.edits == (None, None):
+            return []
+        given = f"anki-edit-{card.item.id[len('anki-') : NOTE_ID]}"
+        base = next(iter(records.having(_given_id, given)), None)
+        earlier = split_card(base.item.body)[:2] if base else None
+        merged, changed, overruled = merge_edits(ours, card.origin, earlier)
+        if changed:
+            self.draft.update(merged)
+        for part in overruled:
+            remark = f"{self.draft.path(name)} keeps its own {part}, which differs in Anki."
+            self.run.report.problems.append(Problem(str(self.path), card.line, remark, False))
+        said = Item(given, body=deck_body(*(text or "" for text in card.origin.edits)))
+        if base:
+            records.set(base, item=said)
+        elif changed or overruled:
+            uid = self.draft.own_uid(name)
+            records.add(Base(self.record, name, said, "" if uid == key(name) else uid))
+        return changed
 
     def expected(self) -> list[Base]:
         return [base for base in self.record.bases if self.whole and _has_no_id(base.item)]
 
     def match(self) -> dict[int, Base]:
         found = self._match_by_text() if self.texts else {}
+        notes: dict[str, dict[int, DeckCard]] = defaultdict(dict)
+        for at, card in enumerate(self.cards):
+            if at not in self.texts:
+                notes[card.item.id[:NOTE_ID]][at] = card
+        by_id = {at: m for note in notes.values() for at, m in match_note(self.run, note).items()}
         groups: dict[str, str] = {}
         used: set[str] = set()
         for at, card in enumerate(self.cards):
@@ -89,10 +118,10 @@ class DeckRules(Rules):
                 # Siblings are known by the group that they had, or else by the first one's id.
                 group = (*(found[at].item.groups if at in found else ()), item.id)[0]
                 item = item._replace(groups=tuple(groups.setdefault(g, group) for g in item.groups))
-            elif bases := self.run.records.having(_given_id, key(item.id)):
-                # After a merge in git there may be two. The one that the file follows counts.
-                ours = self.draft.get(self.run.item_id(bases[0]) or "") if bases[1:] else None
-                found[at] = min(bases, key=lambda base: not ours or base.item.body != ours.body)
+            else:
+                name, base, self.moves[at] = by_id[at]
+                item = item._replace(id=name, uid=item.uid or (base.item.uid if base else ()))
+                found |= {at: base} if base else {}
             body = _with_media(item.body, found[at].item.body) if at in found else item.body
             self.entries[at] = Entry(card.line, item._replace(body=body))  # type: ignore[index]
         return found
@@ -109,7 +138,9 @@ class DeckRules(Rules):
                 own.add(key(other.id))
                 copy = Base(self.record, other.id, other.item._replace(tags=()), other.uid)
                 found[at] = self.run.records.add(copy)
-        pair(self.texts, {base: text for base, text in old.items() if not base.left}, found)
+        current = {base: text for base, text in old.items() if not base.left}
+        pair_rereadings({at: self.cards[at].lines for at in self.texts}, current, found)
+        pair(self.texts, current, found)
         return found
 
     def _identified(self, card: DeckCard, base: Base | None, text: Text, used: set[str]) -> Item:
@@ -145,6 +176,9 @@ class DeckRules(Rules):
             raise KbError(f"{name} is a source. Run `kb mv {name} another-id` and import again.")
         return ours
 
+    def named(self, theirs: Item) -> Item:
+        return theirs._replace(uid=())
+
     def merge_body(self, ours: Item, base: str, theirs: str) -> Body:
         if not ours.body and not base:
             return Body(theirs, ("question", "answer"))
@@ -152,11 +186,32 @@ class DeckRules(Rules):
         return Body(text, sides, [f"keeps your change to its {side}." for side in kept])
 
     def finish(self, at: int, base: Base) -> tuple[str, ...]:
+        moves = {
+            (name, old): (base.id, cloze)
+            for cloze, (other, old) in self.moves.get(at, {}).items()
+            if (name := self.run.item_id(other))
+        }
+        move_histories(self.draft, moves)
+        for other, old in self.moves.get(at, {}).values():
+            if other is not base and not old and (name := self.run.item_id(other)):
+                self._retire(name, other, base.id, self.cards[at].line)
         return self._take_history(base.id, self.cards[at])
 
+    def _retire(self, name: str, base: Base, successor: str, line: int) -> None:
+        """A card has become a deletion of another. Its file goes, unless the user wrote in it."""
+        ours = self.draft.require(name)
+        remark = f"{ours.id} is now a part of {successor}, which has its history."
+        if ours.body == base.item.body and not self.draft.referrers(name):
+            self.draft.remove(name)
+        else:
+            remark += f" Its file stays, as it is yours too. To drop it: kb rm {ours.id}"
+        self.run.records.drop([base])
+        self.run.report.problems.append(Problem(str(self.path), line, remark, serious=False))
+
     def _take_history(self, name: str, card: DeckCard, returning: bool = False) -> tuple[str, ...]:
-        add_reviews(self.run, name, card.reviews, (self.path, card.line), returning)
-        return ("suspension",) * add_suspensions(self.draft, name, card.suspended, returning)
+        moved = add_reviews(self.run, name, card.reviews, (self.path, card.line), returning)
+        switched = add_suspensions(self.draft, name, card.suspended, returning)
+        return ("schedule",) * moved + ("suspension",) * switched
 
 
 def _has_no_id(card: Item) -> bool:
@@ -173,7 +228,7 @@ def _given_id(base: Base) -> list[str]:
 
 def _with_media(text: str, earlier: str) -> str:
     """A deck saved without its media keeps the links to those that it brought earlier."""
-    pictures = re.findall(r"\((\.\./media/([^\s()]+)-[0-9a-f]{12}(\.\w+|))\)", earlier)
+    pictures = re.findall(r"(\.\./media/([^\s()]+)-[0-9a-f]{12}(\.\w+|))", earlier)
     for link, stem, suffix in pictures:
-        text = text.replace(f"(../media/{stem}-missing{suffix})", f"({link})")
+        text = text.replace(f"../media/{stem}-missing{suffix}", link)
     return text

@@ -4,10 +4,11 @@ Their ids come from what they say, so that two clones which import the same hist
 """
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from pathlib import Path
+from typing import TypeVar
 
 from kb.edit.draft import Draft
 from kb.errors import KbError, Problem
@@ -16,7 +17,10 @@ from kb.importing.merge import Import
 from kb.markup.cloze import numbers
 from kb.markup.sections import split_card
 from kb.model import Event, split_cloze
-from kb.schedule import is_suspended, standing, study_day
+from kb.schedule import REPLAYED, is_suspended, standing, study_day
+
+T = TypeVar("T")
+Slot = tuple[str, int]  # a card's id, and a deletion's number or 0
 
 MARK = "i"  # starts an imported event's id; the others are hexadecimal
 NUDGE = 100_000  # ms by which an export may have put a review off, to give it an id of its own
@@ -47,36 +51,69 @@ def add_reviews(
     reviews: Sequence[Review],
     at: tuple[Path, int],
     returning: bool = False,
-) -> None:
-    """Take those that are new. One that was undone is not new.
+) -> bool:
+    """Take those that are new, and say if the schedule changed without one being a grade.
 
+    One that was undone is not new.
     A `returning` card was exported from this library, so its times may have been nudged.
     """
-    ours = _reviews(run.draft, card_id) if reviews else []
-    theirs = {review._replace(cloze=review.cloze or 1): review for review in reviews}
-    fresh = sorted(theirs.keys() - ours)
-    if returning:
-        for old in theirs.keys() & ours:
-            ours.remove(old)
-        for old in sorted(ours):
-            alike = (new for new in fresh if new[1:] == old[1:])
-            if twin := next((new for new in alike if 0 < new.time - old.time < NUDGE), None):
-                fresh.remove(twin)
+    events = {e.id: e for e in run.draft.history(card_id)}.values() if reviews else ()
+    ours = [_as_review(event) for event in events if event.kind in REPLAYED]
+    fresh = _fresh(reviews, ours, returning)
     latest = time.time() * 1000 + TIME_ZONES_DIFFER
-    if future := [review for review in fresh if review.time > latest]:
-        day = (EPOCH + future[-1].time * MILLISECOND).date()
+    if future := [review.time for review in fresh if review.time > latest and review.grade]:
+        day = (EPOCH + max(future) * MILLISECOND).date()
         message = (
             f"reviews of {card_id} in the future are not imported ({len(future):,}, to {day})."
         )
         run.report.problems.append(Problem(str(at[0]), at[1], message))
-    for review in fresh[: len(fresh) - len(future)]:
-        _add(run.draft, card_id, "grade", review.time, theirs[review].cloze, review.grade)
-        run.report.reviews += 1
+    earlier = Counter(map(_moment, ours))
+    added = [review for review in fresh if review.time <= latest]
+    run.draft.append(
+        *(_event(run.draft, card_id, review, _count(earlier, _moment(review))) for review in added),
+        imported=True,
+    )
+    run.report.reviews += sum(review.kind == "grade" for review in added)
+    return any(review.kind != "grade" for review in added) and not any(r.grade for r in added)
 
 
-def is_reviewed_alike(draft: Draft, card_id: str, reviews: Iterable[Review]) -> bool:
-    """Whether a card has any of these reviews."""
-    return not {r[:2] for r in _reviews(draft, card_id)}.isdisjoint(r[:2] for r in reviews)
+def _fresh(theirs: Sequence[Review], ours: Sequence[Review], returning: bool) -> list[Review]:
+    unmatched = Counter(map(_content, ours))
+    fresh = []
+    for review in sorted(dict.fromkeys(theirs), key=lambda review: (review.time, review.position)):
+        if unmatched[content := _content(review)] > 0:
+            unmatched[content] -= 1
+        else:
+            fresh.append(review)
+    if not returning:
+        return fresh
+    known = {review.time for review in theirs} - {r.time for r in fresh if r.kind != "schedule"}
+    for old in sorted(unmatched.elements()):
+        alike = (new for new in fresh if _content(new)[1:] == old[1:])
+        if twin := next((new for new in alike if 0 < new.time - old.time < NUDGE), None):
+            fresh.remove(twin)
+            known.add(twin.time)
+    # What Anki says of the schedule at a review that kb sent it is only kb's own word coming back.
+    known &= {review.time for review in theirs if review.grade}
+    return [review for review in fresh if review.grade or review.time not in known]
+
+
+def move_histories(draft: Draft, moves: Mapping[Slot, Slot]) -> None:
+    """Hand the events of each card or deletion to another, all at once."""
+    histories = {old: standing(draft.history(old[0])) for old in moves}
+    for old, (card_id, cloze) in moves.items():
+        uid = _uid(draft, card_id)
+        for event in (e for e in histories[old] if e.slot == (old[1] or 1) and e.kind != "add"):
+            copy = event._replace(id=event.id + _id(f"{uid} {cloze}")[:5], uid=uid, cloze=cloze)
+            named = (_id(f"undo {event.id}"), "undo", event.card, event.time, event.day, event.uid)
+            draft.append(copy, Event(*named, undoes=event.id, cloze=event.cloze), imported=True)
+
+
+def reviewed_slot(draft: Draft, card_id: str, reviews: Iterable[Review]) -> int:
+    """The deletion of a card that has one of these grades, 1 if it is a plain card, or else 0."""
+    given = {(review.time, review.grade) for review in reviews if review.grade}
+    events = standing(draft.history(card_id)) if given else []
+    return next((e.slot for e in events if (milliseconds(e.time), e.grade) in given), 0)
 
 
 def add_suspensions(
@@ -91,23 +128,51 @@ def add_suspensions(
         if suspended != is_suspended(imported) and not (returning and imported != switches):
             # Anki keeps no time for it. This one follows the others, and is alike on each clone.
             last = milliseconds(switches[-1].time) if switches else LONG_AGO
-            _add(draft, card_id, "suspend" if suspended else "resume", last + 1, cloze)
+            switch = Review(last + 1, cloze=cloze, kind="suspend" if suspended else "resume")
+            draft.append(_event(draft, card_id, switch), imported=True)
             changed = True
     return changed
 
 
-def _reviews(draft: Draft, card_id: str) -> list[Review]:
-    events = {event.id: event for event in draft.history(card_id)}.values()
-    return [Review(milliseconds(e.time), e.grade, e.slot) for e in events if e.kind == "grade"]
+def _as_review(event: Event) -> Review:
+    said = event.kind, event.due, event.stability, event.difficulty
+    return Review(milliseconds(event.time), event.grade, event.slot, *said)
 
 
-def _add(draft: Draft, card_id: str, kind: str, ms: int, cloze: int, grade: str = "") -> None:
-    uid = next(iter(draft.uids(card_id)), "") or draft.own_uid(card_id)
-    digest = blake2b(f"{uid} 0 {cloze or 1} {ms} {kind} {grade}".encode(), digest_size=8)
-    local = (EPOCH + ms * MILLISECOND).astimezone()
-    day = study_day(local, draft.settings.day_starts_at)
-    event = Event(MARK + digest.hexdigest(), kind, card_id, local, day, uid, grade, cloze=cloze)
-    draft.append(event, imported=True)
+def _content(review: Review) -> Review:
+    """All that tells one review from another."""
+    return review._replace(cloze=review.cloze or 1, position=0, zone=None, day=None, label="")
+
+
+def _moment(review: Review) -> tuple[int, int, str]:
+    return review.time, review.cloze or 1, review.kind
+
+
+def _count(seen: Counter[T], value: T) -> int:
+    """How often a value was seen before this time."""
+    seen[value] += 1
+    return seen[value] - 1
+
+
+def _id(words: str, position: int = 0) -> str:
+    """Events at one time replay in the order of their ids, and `~` sorts after any digest."""
+    digest = blake2b(words.encode(), digest_size=8).hexdigest()
+    return f"{MARK}~{position:06}{digest}" if position else MARK + digest
+
+
+def _uid(draft: Draft, card_id: str) -> str:
+    return next(iter(draft.uids(card_id)), "") or draft.own_uid(card_id)
+
+
+def _event(draft: Draft, card_id: str, review: Review, position: int = 0) -> Event:
+    uid = _uid(draft, card_id)
+    ms, grade, cloze, kind, due, stability, difficulty, *_ = review
+    said = f"{due} {stability}" if kind == "schedule" else grade
+    name = _id(f"{uid} 0 {cloze or 1} {ms} {kind} {said}", position)
+    local = (EPOCH + ms * MILLISECOND).astimezone(review.zone)
+    day = review.day or study_day(local, draft.settings.day_starts_at)
+    event = Event(name, kind, review.label or card_id, local, day, uid, grade, cloze=cloze)
+    return event._replace(due=due, stability=stability, difficulty=difficulty)
 
 
 def _card(draft: Draft, name: str) -> tuple[str, int]:

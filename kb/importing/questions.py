@@ -4,8 +4,8 @@ History goes by a card's identity and a deletion's number, so a wrong pair would
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -55,6 +55,35 @@ def reworded(one: set[str], other: set[str]) -> bool:
     if not few or len(many) > 2 * len(few) + 1 or len(lost) > 3:
         return False
     return all(any(is_slip(word, new) for new in gained) for word in lost)
+
+
+def pair_rereadings(
+    lines: Mapping[int, Sequence[str]], old: Mapping[T, Text], found: dict[int, T]
+) -> None:
+    """Add the cards whose lines in the file are those of an old card that was parted otherwise.
+
+    The two cards of a reversed pair have the same lines, and the second has them turned round.
+    """
+    taken = set(found.values())
+    olds: dict[tuple[str, bool], list[T]] = defaultdict(list)
+    for was, text in old.items():
+        for turned in (False, True) if was not in taken else ():
+            sides = (text.answer, text.question) if turned else (text.question, text.answer)
+            olds[_letters("\n".join(sides)), turned].append(was)
+    for at in lines if olds else ():
+        turned = lines.get(at - 1) == lines[at]
+        whole = "\n".join(lines[at])
+        for part in (whole, *re.split(r"(?m)^#+\s.*", whole)):  # a heading may have ended a card
+            fitting = olds.get((_letters(part), turned), []) if _letters(part) else []
+            if at not in found and len(fitting) == 1 and fitting[0] not in taken:
+                found[at] = fitting[0]
+                taken.add(fitting[0])
+
+
+def _letters(text: str) -> str:
+    """Without all that a reader may take for markup."""
+    markup = rf"(?m){OPENING}|\]\([^()]*\)|\[\^\w+\]|^[>\s]*(?:[-*+]|\d+[.)])\s"
+    return re.sub(r"[^\w+/-]|_", "", re.sub(markup, "", text))
 
 
 def pair(new: Mapping[int, Text], old: Mapping[T, Text], found: dict[int, T]) -> None:
@@ -110,6 +139,7 @@ class Gap(NamedTuple):
     """All that one number hides, and the words around the first of it."""
 
     text: str
+    first: set[str]  # the words of the first of it
     before: list[str]
     after: list[str]
 
@@ -120,12 +150,15 @@ RULES: tuple[Callable[[Gap, Gap], bool], ...] = (
     lambda a, b: a.text == b.text,
     lambda a, b: (a.before, a.after) == (b.before, b.after),
     lambda a, b: reworded(words(a.text), words(b.text)),
+    lambda a, b: bool(a.first) and a.first <= b.first and a.before[-1:] == b.before[-1:],
 )
 
 
 def renumbered(question: str, earlier: str, highest_reviewed: Callable[[], int]) -> str:
     """The question with the numbers of `earlier`. A new deletion's number has no history."""
     new, old = _gaps(question), _gaps(earlier)
+    if not old:  # a card that gains its first deletion keeps its history
+        return question
     if list(new.values()) == list(old.values()):
         found = dict(zip(new, old, strict=True))
     else:
@@ -159,5 +192,5 @@ def _gaps(question: str) -> dict[int, Gap]:
         else:
             before, after = question[max(0, start - 300) : start], question[end : end + 300]
             around = [re.findall(r"\w+", blanked(side)) for side in (before, after)]
-            gaps[number] = Gap(text, around[0][-3:], around[1][:3])
+            gaps[number] = Gap(text, words(text), around[0][-3:], around[1][:3])
     return gaps

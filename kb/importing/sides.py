@@ -9,8 +9,9 @@ from kb.markup.sections import card_body, contained, split_card
 _split = lru_cache(maxsize=16)(split_card)  # one merge asks about the same few texts many times
 
 
-def deck_body(question: str, answer: str) -> str:
-    return card_body(contained(question), contained(answer))
+def deck_body(question: str, answer: str, notes: str = "") -> str:
+    body = card_body(contained(question), contained(answer))
+    return f"{body}\n## Notes\n\n{contained(notes)}\n" if notes else body
 
 
 def merge_sides(ours: str, base: str, theirs: str) -> tuple[str, list[str], list[str]]:
@@ -19,17 +20,19 @@ def merge_sides(ours: str, base: str, theirs: str) -> tuple[str, list[str], list
     overruled: list[str] = []
     if theirs in (base, ours):
         return ours, changed, overruled
-    for side in ("question", "answer"):
+    for side in ("question", "answer", "notes"):
         mine, old, new = (getattr(_split(body), side) for body in (ours, base, theirs))
         if new in (old, mine):
             continue
-        merged = _replaced(ours, side, new) if mine == old else None
+        if side == "notes" and old in mine:  # the user's own notes stand beside the deck's
+            old, new = mine, (mine.replace(old, new, 1) if old else f"{mine}\n\n{new}").strip()
+        merged = replaced(ours, side, new) if mine == old else None
         (changed if merged else overruled).append(side)
         ours = merged or ours
     return ours, changed, overruled
 
 
-def _replaced(body: str, side: str, new: str) -> str | None:
+def replaced(body: str, side: str, new: str) -> str | None:
     """The body with one side rewritten, at the place where that changes nothing else."""
     before = _parts(body)
     old = before[side]
@@ -38,8 +41,15 @@ def _replaced(body: str, side: str, new: str) -> str | None:
         places = [end - len(old) for end in ends]
     else:
         places = [heading.end() for heading in re.finditer(rf"(?im)^#+ *{side}.*\n?", body)]
-    for at in places:
-        candidate = body[:at] + (new if old else f"\n{new}\n") + body[at + len(old) :]
+    candidates = [
+        body[:at] + (new if old else f"\n{new}\n") + body[at + len(old) :] for at in places
+    ]
+    if not old:  # a new section, in its usual place
+        later = {"question": "answer|notes|code", "answer": "notes|code", "notes": "$^"}[side]
+        at = found.start() if (found := re.search(rf"(?im)^#+ *(?:{later})\b", body)) else len(body)
+        above = f"{body[:at].rstrip()}\n\n".lstrip()
+        candidates.append(f"{above}## {side.title()}\n\n{new}\n" + f"\n{body[at:]}" * bool(found))
+    for candidate in candidates:
         if _parts(candidate) == before | {side: new}:
             return candidate
     return None

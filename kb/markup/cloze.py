@@ -15,6 +15,7 @@ from kb.markup.maths import code_and_formulas, masked
 OPENING = r"\{\{[cC]((?:0|[1-9][0-9]{0,2})(?:,[0-9]{1,3})*),?::"
 MARK = rf"{OPENING}|\\.|[{{}}]|::"
 DEEPEST = 10
+UNPARTED = ":\u2060:"  # with a word joiner between them, two colons start no hint
 MASK = "image-occlusion:"  # starts a deletion that hides a part of a picture
 
 

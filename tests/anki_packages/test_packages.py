@@ -2,54 +2,25 @@
 
 import os
 import time
-from contextlib import closing
 from datetime import date
 
 import pytest
-from anki.collection import (
-    Collection,
-    ExportAnkiPackageOptions,
-    ImportAnkiPackageOptions,
-    ImportAnkiPackageRequest,
-)
 
 NOON = 1_772_366_400_000  # 1 March 2026
-
-
-@pytest.fixture
-def anki(tmp_path):
-    with closing(Collection(str(tmp_path / "own.anki2"))) as collection:
-        yield collection
-
-
-def add(anki, kind, *fields, tags=()):
-    note = anki.new_note(anki.models.by_name(kind))
-    note.fields, note.tags = list(fields), list(tags)
-    anki.add_note(note, anki.decks.id("Maths::Odds"))
-    return note
-
-
-def pack(anki, path):
-    options = ExportAnkiPackageOptions(with_scheduling=True, with_media=True)
-    anki.export_anki_package(out_path=str(path), options=options, limit=None)
-    return path
-
-
-def unpack(anki, path):
-    options = ImportAnkiPackageOptions(with_scheduling=True)
-    anki.import_anki_package(ImportAnkiPackageRequest(package_path=str(path), options=options))
 
 
 def test_a_deck_arrives_with_real_reviews_media_and_suspensions(desk, anki, tmp_path):
     anki.media.write_data("a b.png", b"picture")
     front = r'Is \(a_1 &lt; b_1\) $5? <img src="a b.png">'
-    first, _ = add(anki, "Basic (and reversed card)", front, "<b>yes</b>", tags=["a::b"]).cards()
-    _, second = add(anki, "Cloze", "{{c1::x}} and {{c2::y}}", "").cards()
+    first, _ = anki.add("Basic (and reversed card)", front, "<b>yes</b>", tags=["a::b"]).cards()
+    _, second = anki.add("Cloze", "{{c1::x}} and {{c2::y}}", "").cards()
     logged = [(first, 3, 0, 0), (first, 0, 0, 4), (first, 3, 0, 3), (second, 1, 2500, 3)]
     for n, (card, *rest) in enumerate(logged):
         anki.db.execute("INSERT INTO revlog VALUES (?,?,0,?,1,1,?,0,?)", NOON + n, card.id, *rest)
+    for card in (first, second):
+        anki.due(card, 0, 1)
     anki.sched.suspend_cards([second.id])
-    package = pack(anki, tmp_path / "deck.apkg")
+    package = anki.pack(tmp_path / "deck.apkg")
     before = package.read_bytes()
     assert desk.base.import_files(package).reviews == 2
     assert package.read_bytes() == before
@@ -68,14 +39,14 @@ def test_a_deck_arrives_with_real_reviews_media_and_suspensions(desk, anki, tmp_
 
 
 def test_a_changed_deck_updates_a_moved_card_but_not_the_users_edit(desk, anki, tmp_path):
-    note = add(anki, "Basic", "old question", "old answer")
-    (added,) = desk.base.import_files(pack(anki, tmp_path / "one.apkg")).added
+    note = anki.add("Basic", "old question", "old answer")
+    (added,) = desk.base.import_files(anki.pack(tmp_path / "one.apkg")).added
     desk.base.move(added.id, "mine")
     file = desk.root / "cards/mine.md"
     file.write_text(file.read_text().replace("old answer", "my answer"))
     note.fields = ["new question", "new answer"]
     anki.update_note(note)
-    report = desk.base.import_files(pack(anki, tmp_path / "two.apkg"))
+    report = desk.base.import_files(anki.pack(tmp_path / "two.apkg"))
     assert desk.ids("type:card") == ["mine"]
     assert desk.base.sections("mine")[:2] == ("new question", "my answer")
     assert "keeps your change to its answer" in str(report.problems[0])
@@ -89,8 +60,8 @@ def test_a_changed_deck_updates_a_moved_card_but_not_the_users_edit(desk, anki, 
     ],
 )
 def test_no_field_becomes_a_snippet(desk, anki, tmp_path, field):
-    add(anki, "Basic", field, field)
-    (added,) = desk.base.import_files(pack(anki, tmp_path / "deck.apkg")).added
+    anki.add("Basic", field, field)
+    (added,) = desk.base.import_files(anki.pack(tmp_path / "deck.apkg")).added
     sections = desk.base.sections(added.id)
     assert sections.snippet is None
     assert "print(1)" in sections.question and "print(1)" in sections.answer
@@ -100,7 +71,7 @@ def test_a_collection_brings_its_media_and_a_later_one_without_them_loses_none(
     desk, anki, tmp_path
 ):
     anki.media.write_data("p.png", b"picture")
-    add(anki, "Basic", '<img src="p.png">', "answer")
+    anki.add("Basic", '<img src="p.png">', "answer")
     for with_media in (True, False):
         package = tmp_path / f"{with_media}.colpkg"
         anki.export_collection_package(str(package), include_media=with_media, legacy=False)
@@ -123,7 +94,7 @@ def test_anki_takes_an_export_and_a_later_one_updates_it(desk, anki, tmp_path):
     desk.base.suspend("z#c2")
     package = tmp_path / "out.apkg"
     desk("export", "anki", "--output", package)
-    unpack(anki, package)
+    anki.unpack(package)
     one, two = anki.get_note(anki.find_notes("note:kb*cloze")[0]).cards()
     assert r"\frac{a}{b^{2} }" in one.answer() and "frac" not in one.render_output().question_text
     assert two.queue == -1
@@ -137,10 +108,10 @@ def test_anki_takes_an_export_and_a_later_one_updates_it(desk, anki, tmp_path):
     desk.base.move("a", "b")
     os.utime(desk.root / "cards/b.md", (time.time() + 9,) * 2)
     desk("export", "anki", "--output", package)
-    unpack(anki, package)
+    anki.unpack(package)
     assert (anki.card_count(), len(anki.find_notes("front:*new*"))) == (3, 1)
 
-    back = desk.base.import_files(pack(anki, tmp_path / "back.apkg"))
+    back = desk.base.import_files(anki.pack(tmp_path / "back.apkg"))
     assert (back.added, back.changed, back.reviews, len(back.unchanged)) == ([], [], 0, 2)
 
 
@@ -156,7 +127,7 @@ def test_an_export_takes_only_pictures_and_sounds_from_inside(desk, anki, tmp_pa
     pictures = " ".join(f"![]({target})" for target in [*targets, desk.root.parent / "outside.png"])
     desk.card("a", body=f"## Question\n{pictures}\n## Answer\n[hear](../media/s.mp3) $HOME/$USER\n")
     desk("export", "anki", "--output", tmp_path / "out.apkg")
-    unpack(anki, tmp_path / "out.apkg")
+    anki.unpack(tmp_path / "out.apkg")
     assert sorted(map(str.lower, os.listdir(anki.media.dir()))) == ["a b.png", "s.mp3"]
     front, back = anki.get_note(anki.find_notes("")[0]).fields
     assert front.count("<img") == 1

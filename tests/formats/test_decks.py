@@ -1,5 +1,6 @@
 """Decks kept as text, and what becomes of their history when they are edited."""
 
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from kb.errors import FileError
 from kb.formats import decks
 from kb.formats.decks.table import read_table
+from kb.markup.cloze import blanked
 
 
 def sides(contents):
@@ -230,3 +232,87 @@ def test_any_text_gives_cards_or_a_message(top, pieces):
 @pytest.mark.parametrize("text", ["# Odds\rQ: why?\rA: so\r", "why?\r?\rso\r"])
 def test_a_deck_with_carriage_returns_alone_is_recognised(text):
     assert decks.recognises(text)
+
+
+CALLOUT = "> [!sr|card-metadata] \n>  <!--SR:!2026-01-01,3,250--> ^id1"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## Why?\n?\nSo.", [("Why?", "So.")]),
+        ("## Why? #flashcards/a\n?\nSo.", [("Why?", "So.")]),
+        ("### Why?::So.", [("Why?", "So.")]),
+        ("# Sky\nWhy?\n?\nSo.\n## More\nAnd so.", [("# Sky\nWhy?", "So.\n## More\nAnd so.")]),
+        ("# One\n?\n1\n# Two\n?\n2\n# Next part", [("One", "1"), ("Two", "2")]),
+        ("==2;;a== ==b== ==2;;c;;hint==", [("{{c2::a}} ==b== {{c2::c::hint}}", "")]),
+        ("==one;;hint== ==b==", [("{{c1::one::hint}} {{c2::b}}", "")]),
+        ("==ash;;x== ==sa;;y==", [("{{c1,3::x}} {{c2::y}}", "")]),
+        (f"a::b\n{CALLOUT}\nc\n?\nd\n{CALLOUT}", [("a", "b"), ("c", "d")]),
+        (f"a::b ^x-1\n\nIt is ==c== ^y\n{CALLOUT}", [("a", "b"), ("It is {{c1::c}}", "")]),
+        ("a::$x ^2$", [("a", "$x ^2$")]),
+        ("std::map:::a tree", [("std::map", "a tree"), ("a tree", "std::map")]),
+        ("Is a==b?::If b==a", [("Is a==b?", "If b==a")]),
+        (r"{{c1::\frac{a}{b}}} is", [(r"{{c1::\frac{a}{b}}} is", "")]),
+    ],
+)
+def test_obsidian_as_the_plug_in_reads_it(text, expected):
+    contents = decks.read_deck(f"#flashcards\n{text}\n", "d.md")
+    assert (sides(contents), list(contents.problems)) == (expected, [])
+
+
+@pytest.mark.parametrize("hidden", ["std::map", "`std::map`", "a:::b", "a }} b", "a {", "so:"])
+@pytest.mark.parametrize("form", ["#flashcards\nUse =={};;h== here", "C: Use [{}] here"])
+def test_no_question_shows_a_piece_of_its_answer(form, hidden):
+    (card,) = decks.read_deck(form.format(hidden), "d.md").cards
+    assert blanked(card.question, 1) in ("Use [h] here", "Use […] here")
+    assert re.sub(r"[\u2060\\]", "", blanked(card.question)) == f"Use {hidden} here"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Hund, der | dog\nMaus, die | mouse\n", [("Hund, der", "dog"), ("Maus, die", "mouse")]),
+        ("a;b,c\nd;e;f,g\nh;i;j;k,l\n", [("a;b", "c"), ("d;e;f", "g"), ("h;i;j;k", "l")]),
+        ("| Front | Back |\n|---|:---|\n| a | b |\n", [("a", "b")]),
+        ("sep=;\na;b\n", [("a", "b")]),
+        ("`a|b` | or\n$|x|$ | size\n", [("`a|b`", "or"), ("$|x|$", "size")]),
+        ("text,extra,tags\n{{c1::a, b}},c\n", [("{{c1::a, b}}", "c")]),
+        ("q,a,tags\nin $,5$,t\n", [("in $", "5$")]),
+    ],
+)
+def test_a_tables_separator(text, expected):
+    contents = read_table(text, "d.csv")
+    assert sides(contents) == expected
+    assert not any(problem.serious for problem in contents.problems)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "text", "graded", "title"),
+    [
+        (("Why?", "So."), "# All about the blue sky\nWhy?\n?\nSo.", "", "All about the blue sky"),
+        (("Use ==std", "map== here"), "Use ==std::map== here", "", "Use […] here"),
+        (("std", "map:::tree"), "std::map:::tree", "", "std::map"),
+        (
+            ("{{c1::1;;a1}} {{c2::1;;b1}} {{c3::2;;c1}}", ""),
+            "==1;;a1== ==1;;b1== ==2;;c1==",
+            "#c1",
+            "[…] […] c1",
+        ),
+        (
+            ("{{c1::1;;x}} {{c2::1;;y}} {{c3::2;;z;;h}}", ""),
+            "==1;;x== ==1;;y== ==2;;z;;h==",
+            "#c3",
+            "x y [h]",
+        ),
+    ],
+)
+def test_a_card_that_was_misread_keeps_its_history(desk, earlier, text, graded, title):
+    """`earlier` is how the first release read the text."""
+    question, answer = earlier
+    cell = f'question,answer\n"{question}","{answer}"\n'
+    (card,) = desk.base.import_files(desk.write("../deck.md", cell), kind="table").added
+    desk.base.grade(card.id + graded, "good")
+    report = desk.base.import_files(desk.write("../deck.md", f"#flashcards\n\n{text}"), kind="deck")
+    assert ([outcome.id for outcome in report.changed], report.left) == ([card.id], [])
+    assert [found.title for found in desk.base.query() if found.reviews] == [title]

@@ -3,127 +3,123 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
 
-from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest
-
-# isort: split
 from anki.cards import Card
+from anki.collection import Collection
 from anki.consts import MODEL_CLOZE, QUEUE_TYPE_SUSPENDED
 from anki.errors import BackendError
 from anki.notes import Note
-from anki.sound import SoundOrVideoTag
 
-from kb.errors import FileError, Problem
+from kb.errors import KbError, Problem
 from kb.formats import limits
+from kb.formats.anki import schedules, templates
 from kb.formats.anki.scratch import scratch_collection
-from kb.formats.anki_fields.from_html import to_markdown
+from kb.formats.anki.unpacking import unpack
+from kb.formats.anki_fields.from_html import shown_and_hidden, to_markdown
 from kb.formats.anki_fields.guids import from_guid, note_id
 from kb.formats.anki_fields.media import Media
-from kb.formats.contents import Contents, DeckCard, Review
+from kb.formats.anki_fields.round_trip import with_edits
+from kb.formats.contents import Contents, DeckCard
 from kb.markup.cloze import numbers
-from kb.model import GRADES, Item
-
-# Types 4 and 5 are manual and rescheduled; type 3 with no factor is cramming that moved nothing.
-# The ids are times, which must fall between 1971 and 2999.
-REAL_REVIEWS = """SELECT id, ease FROM revlog WHERE cid = ? AND ease BETWEEN 1 AND 4 AND type < 4
-    AND NOT (type = 3 AND factor = 0) AND id BETWEEN 4e10 AND 3.2e13 ORDER BY id"""
-ANSWER_RULE = re.compile(r"""<hr id=["']?answer["']?\s*/?>""")
+from kb.model import Item, join_cloze
 
 
 def read_package(path: Path) -> Contents:
     with scratch_collection() as collection:
-        _unpack(collection, path)
-        media = Media(Path(collection.media.dir()))
-        cards: list[DeckCard] = []
-        problems = []
-        for line, number in enumerate(sorted(collection.find_notes("")), 1):
-            try:
-                cards += _cards(collection.get_note(number), line, media)
-            except (BackendError, RecursionError):
-                message = f"not imported: note {number} cannot be rendered. Mend it in Anki."
-                problems.append(Problem(str(path), line, message))
-    remarks = []
+        refused = unpack(collection, path)
+        reader = _Reader(collection, str(path))
+        cards = [card for n in sorted(collection.find_notes("")) for card in reader.read(n)]
+    problems, media = reader.problems, reader.media
+    if refused > 0:
+        message = f"Anki refuses {refused:,} of its notes. Run Check Database, and export again."
+        problems.append(Problem(str(path), 1, message))
     if media.missing:
-        remarks.append(f"lacks {len(media.missing)} of its media, such as {min(media.missing)}.")
-    if any("::image-occlusion:" in card.question for card in cards):
-        remarks.append("has image occlusions. They arrive, but kb does not draw their masks.")
-    problems += [Problem(str(path), 1, remark, serious=False) for remark in remarks]
+        remark = f"lacks {len(media.missing)} of its media, such as {min(media.missing)}."
+        problems.append(Problem(str(path), 1, remark, serious=False))
     return Contents(cards=cards, problems=problems, media=media.used)
 
 
-def _unpack(collection: Collection, path: Path) -> None:
-    options = ImportAnkiPackageOptions(with_scheduling=True)
-    try:
-        with ZipFile(path) as package:
-            if sum(member.file_size for member in package.infolist()) > limits.PACKAGE_BYTES:
-                size = f"{limits.PACKAGE_BYTES // 10**9} GB"
-                raise FileError(path, 1, f"is over the limit of {size}. Export one deck at a time.")
-        request = ImportAnkiPackageRequest(package_path=str(path.resolve()), options=options)
-        collection.import_anki_package(request)
-    except OSError as error:
-        raise FileError(path, 1, f"cannot be read: {error.strerror}.") from None
-    except (BadZipFile, BackendError) as error:
-        raise FileError(path, 1, f"is no whole Anki package ({error}). Export it again.") from None
+class _Reader:
+    def __init__(self, collection: Collection, path: str) -> None:
+        self.collection, self.path = collection, path
+        self.media = Media(Path(collection.media.dir()))
+        self.day_zero = schedules.day_zero(collection.sched.today)
+        self.problems: list[Problem] = []
+        self.line = 0  # counts the notes
+        self.said: set[str] = set()
 
+    def read(self, number: int) -> list[DeckCard]:
+        self.line += 1
+        try:
+            note = self.collection.get_note(number)  # type: ignore[arg-type]
+            if sum(map(len, note.fields)) > limits.FILE_BYTES:
+                raise KbError(f"is over the limit of {limits.FILE_BYTES // 10**6} MB")
+            return list(self._cards(note))
+        except (BackendError, RecursionError, KbError) as error:
+            why = error if isinstance(error, KbError) else "cannot be rendered"
+            message = f"not imported: note {number} {why}. Mend it in Anki."
+            self.problems.append(Problem(self.path, self.line, message))
+            return []
 
-def _cards(note: Note, line: int, media: Media) -> Iterator[DeckCard]:
-    name = note_id(note.guid)
-    cards = note.cards()
-    if cards and cards[0].note_type()["type"] == MODEL_CLOZE:
-        files = [(name, _cloze_sides(note, cards[0]), {card.ord + 1: card for card in cards})]
-    else:
-        files = [(f"{name}-{c.ord + 1}" if c.ord else name, _sides(c), {0: c}) for c in cards]
-    for card_id, sides, parts in files:
-        decks = [note.col.decks.name(card.current_deck_id()) for card in parts.values()]
+    def _cards(self, note: Note) -> Iterator[DeckCard]:
+        name, cards, kind = note_id(note.guid), note.cards(), note.note_type()
+        assert kind
+        is_cloze = kind["type"] == MODEL_CLOZE
+        if is_cloze and cards:
+            files = {name: {card.ord + 1: card for card in cards}}
+        else:
+            files = {f"{name}-{card.ord + 1}" if card.ord else name: {0: card} for card in cards}
+        others = [(f, to_markdown(text, self.media)) for f, text in templates.unshown(note, cards)]
+        if origin := from_guid(note.guid):
+            spare = re.search('"kb": ?"([0-9a-f]+)"', "".join(card.custom_data for card in cards))
+            origin = with_edits(
+                origin, note.fields, lambda h: to_markdown(h, self.media), spare[1] if spare else ""
+            )
+        for card_id, parts in files.items():
+            question, answer, hidden = self._sides(min(parts.values(), key=lambda c: c.ord))
+            notes = [hidden] * (bool(hidden) and hidden not in answer)
+            notes += [f"{field}: {text}" for field, text in others if text and text != question]
+            if not (answer or numbers(question)):  # a script would have shown it
+                answer, notes = "\n\n".join(notes), []
+            item = Item(
+                card_id,
+                uid=tuple(join_cloze(str(card.id), cloze) for cloze, card in parts.items()),
+                tags=self._tags(note, list(parts.values())),
+                groups=(name,) if len(files) > 1 else (),
+            )
+            reviews = [
+                review._replace(cloze=cloze)
+                for cloze, card in parts.items()
+                for review in schedules.history(card, self.day_zero)
+            ]
+            suspended = {cloze: c.queue == QUEUE_TYPE_SUSPENDED for cloze, c in parts.items()}
+            yield DeckCard(
+                self.line, item, question, answer, reviews, suspended, origin, "\n\n".join(notes)
+            )
+
+    def _sides(self, card: Card) -> tuple[str, str, str]:
+        """The question, the answer, and what the question hides until it is asked for."""
+        kind = card.note_type()
+
+        def converted(*sides: str) -> tuple[str, str, str]:
+            front, back = (templates.with_typeset(side, card.note()) for side in sides)
+            question, hidden = shown_and_hidden(front, self.media, kind["css"])
+            return question, to_markdown(back, self.media, kind["css"]), hidden
+
+        try:  # rendering a cloze would fill its deletions in
+            if kind["type"] != MODEL_CLOZE and (found := converted(*templates.rendered(card)))[0]:
+                return found
+        except (BackendError, KbError) as error:
+            words = re.sub("<a .*|[\u2068\u2069]", "", str(error)).replace("<br>", " ")
+            said = to_markdown(words, self.media).replace("\\", "")
+            remark = f'Anki says of the note type "{kind["name"]}": {said.rstrip(". ")}.'
+            if remark not in self.said:
+                self.said.add(remark)
+                remark += " Each such card is made from its fields."
+                self.problems.append(Problem(self.path, self.line, remark, serious=False))
+        return converted(*templates.from_fields(card))
+
+    def _tags(self, note: Note, cards: list[Card]) -> tuple[str, ...]:
+        decks = [self.collection.decks.name(card.current_deck_id()) for card in cards]
         names = [*(deck for deck in decks if deck != "Default"), *note.tags]
-        tags = tuple(dict.fromkeys(" ".join(tag.replace("::", "/").split()) for tag in names))
-        question, answer = (to_markdown(side, media.link) for side in sides)
-        yield DeckCard(
-            line,
-            Item(card_id, tags=tags, groups=(name,) if len(files) > 1 else ()),
-            question,
-            answer,
-            [review for cloze, card in parts.items() for review in _reviews(card, cloze)],
-            {cloze: card.queue == QUEUE_TYPE_SUSPENDED for cloze, card in parts.items()},
-            from_guid(note.guid),
-        )
-
-
-def _reviews(card: Card, cloze: int) -> list[Review]:
-    assert card.col.db
-    rows = card.col.db.all(REAL_REVIEWS, card.id)
-    return [Review(time, GRADES[ease - 1], cloze) for time, ease in rows]
-
-
-def _sides(card: Card) -> tuple[str, str]:
-    output, fields = card.render_output(), dict(card.note().items())
-
-    def sound(match: re.Match[str]) -> str:
-        tags = output.question_av_tags if match[1] == "q" else output.answer_av_tags
-        tag = next(iter(tags[int(match[2]) :]), None)
-        return f"[sound:{tag.filename}]" if isinstance(tag, SoundOrVideoTag) else ""
-
-    front, back = output.question_text, output.answer_text
-    back = (
-        ANSWER_RULE.split(back, maxsplit=1)[-1]
-        if ANSWER_RULE.search(back)
-        else (back.removeprefix(front))
-    )
-    typed = r"\[\[type:(?:\w+:)?(.+?)\]\]"
-    front, back = re.sub(typed, "", front), re.sub(typed, lambda m: fields.get(m[1], ""), back)
-    played = r"\[anki:play:([qa]):([0-9]{1,4})\]"
-    return re.sub(played, sound, front), re.sub(played, sound, back)
-
-
-def _cloze_sides(note: Note, card: Card) -> tuple[str, str]:
-    """The fields themselves, since rendering would fill the deletions in."""
-
-    def shown(side: str) -> list[str]:
-        named = re.findall(r"\{\{(?:[^{}]*:)?\s*([^{}:]+?)\s*\}\}", str(card.template()[side]))
-        return [name for name, text in note.items() if name in named and text.strip()]
-
-    front = shown("qfmt") or [name for name, text in note.items() if numbers(text)]
-    back = [name for name in shown("afmt") if name not in front]
-    question, answer = ("".join(f"<div>{note[n]}</div>" for n in side) for side in (front, back))
-    return question, answer
+        return tuple(dict.fromkeys(" ".join(tag.replace("::", "/").split()) for tag in names))

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from anki.collection import Collection
+from anki.config import Config
 
 
 @contextmanager
@@ -14,4 +15,7 @@ def scratch_collection() -> Iterator[Collection]:
         TemporaryDirectory(prefix="kb-anki-") as folder,
         closing(Collection(str(Path(folder, "scratch.anki2")))) as collection,
     ):
+        assert collection.db
+        collection.db.execute("PRAGMA synchronous = OFF")  # or each row waits for the disk
+        collection.set_config_bool(Config.Bool.RENDER_LATEX, False)  # a deck runs no program
         yield collection

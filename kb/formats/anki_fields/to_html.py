@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable
 from html import escape
 
-from kb.markup.cloze import DEEPEST, deletions, opening
+from kb.markup.cloze import DEEPEST, OPENING, deletions, numbers, opening
 from kb.markup.html import HtmlRenderer
+from kb.markup.maths import code_and_formulas
 
 CLOSER = "\ufdd0"  # a noncharacter, for the `}}` that does end a deletion
+COLON = "\ufdd1"  # another, for a colon that is text
 
 
 class FieldRenderer(HtmlRenderer):
@@ -24,17 +26,30 @@ class FieldRenderer(HtmlRenderer):
     def sound(self, address: str) -> str:
         return f"[sound:{escape(address, quote=False)}]"
 
+    def occlusion(self, picture: str, masks: str) -> str:
+        """In the form of the add-on Image Occlusion Enhanced, which an import knows again."""
+        cover = masks.replace("<img", '<img style="width:100%;height:100%;max-width:none"', 1)
+        return (
+            f'<span style="position:relative;display:inline-block"><span id="io-original">{picture}'
+            f'</span><span id="io-overlay" style="position:absolute;inset:0">{cover}</span></span>'
+        )
+
     def render(self, markdown: str) -> str:
-        return _closed(super().render(markdown)).replace(CLOSER, "}}")
+        letters = list(markdown)
+        for match in code_and_formulas(markdown) if numbers(markdown) else ():
+            if not re.search(OPENING, match[0]):  # Anki would start a hint there
+                letters[match.start() : match.end()] = match[0].replace("::", COLON * 2)
+        html = _closed(super().render("".join(letters)))
+        return html.replace(CLOSER, "}}").replace(COLON, "&#58;")
 
 
 def _closed(text: str, depth: int = 0) -> str:
     """Anki ends a deletion at the first `}}`, so the braces inside one are set apart."""
     parts, at = [], 0
     outermost = deletions(text, DEEPEST - 1) if depth < DEEPEST else ()
-    for numbers, inside, hint, start, end in outermost:
+    for asked, inside, hint, start, end in outermost:
         inner = _closed(inside, depth + 1) + (f"::{hint}" if hint else "")
         inner = re.sub(rf"\}}(?=\}}|{CLOSER}|\Z)", "} ", inner)
-        parts += [text[at:start], opening(numbers) + inner + CLOSER]
+        parts += [text[at:start], opening(asked) + inner + CLOSER]
         at = end
     return "".join(parts) + text[at:]

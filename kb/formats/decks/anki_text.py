@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from kb.errors import FileError, KbError, Problem
 from kb.formats.anki_fields.guids import from_guid, note_id
 from kb.formats.anki_fields.media import Media
+from kb.formats.anki_fields.round_trip import with_edits
 from kb.formats.contents import Contents, DeckCard
 from kb.formats.decks.rows import likely_delimiter, rows
 from kb.markup.cloze import numbers
@@ -27,7 +28,7 @@ def read(text: str, path: str) -> Contents:
     text = re.sub(r"\r\n?", "\n", text)
     header, top = _directives(text)
     body, media = text[len(top) :], Media()
-    delimiter = _delimiter(header, path) or likely_delimiter(body, "\t|;,")
+    delimiter = _delimiter(header, path) or likely_delimiter(body)
     places = _places(header, path)
     is_html = header.get("html", "").strip().lower() or str(bool(re.search(r"</\w|<br|<img", body)))
     cards: list[DeckCard] = []
@@ -47,7 +48,7 @@ def read(text: str, path: str) -> Contents:
     if media.missing:
         remark = f"holds no media, such as {min(media.missing)}. A package (.apkg) does."
         problems.append(Problem(path, 1, remark, serious=False))
-    return Contents(cards=cards, problems=problems)
+    return Contents(cards=cards, problems=problems, media=media.used)
 
 
 def tag_names(names: Iterable[str]) -> tuple[str, ...]:
@@ -84,7 +85,7 @@ def _cards(
     from kb.formats.anki_fields.from_html import to_markdown
 
     kind, deck = (own.get(name) or header.get(name, "") for name in ("notetype", "deck"))
-    front, *rest = [to_markdown(field, media.link) for field in fields or [""]]
+    front, *rest = [to_markdown(field, media) for field in fields or [""]]
     both = "reversed" in kind.lower()
     if both and "optional" in kind.lower():
         both, rest = any(rest[1:2]), rest[:1]
@@ -95,6 +96,9 @@ def _cards(
     name = guid and note_id(guid)
     tags = tag_names([deck, *header.get("tags", "").split(), *own.get("tags", "").split()])
     item = Item(name, tags=tags, groups=(name or str(line),) if both else ())
-    yield DeckCard(line, item, front, back, origin=from_guid(guid))
+    if origin := from_guid(guid):
+        origin = with_edits(origin, fields, lambda field: to_markdown(field, media))
+    typed = [html.unescape(re.sub(r"<[^<>]*>", "", field)) for field in fields]
+    yield DeckCard(line, item, front, back, origin=origin, lines=typed)
     if both:
-        yield DeckCard(line, item._replace(id=name and f"{name}-2"), back, front)
+        yield DeckCard(line, item._replace(id=name and f"{name}-2"), back, front, lines=typed)

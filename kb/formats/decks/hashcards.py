@@ -81,7 +81,7 @@ def _cloze(text: str) -> str:
     for number, (start, end) in enumerate(spans, 1):
         if not text[start + 1 : end].strip():
             raise KbError(r"a deletion is empty. Write \[\] for plain brackets.")
-        parts += [text[at:start], deletion(number, text[start + 1 : end])]
+        parts += [text[at:start], deletion([number], text[start + 1 : end])]
         at = end + 1
     return re.sub(r"\\([\[\]])", r"\1", "".join(parts) + text[at:])
 

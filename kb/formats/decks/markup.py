@@ -1,8 +1,10 @@
 """What the Markdown decks share: lines that know their place, and writing a deletion."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from kb.markup.cloze import deletions, opening
 from kb.markup.front_matter import split_front_matter
 
 HEADING = re.compile(r"#{1,6}\s")
@@ -42,6 +44,14 @@ def is_prose(line: Line) -> bool:
     return bool(line.text.strip()) and not (HEADING.match(line.text) or RULE.match(line.text))
 
 
-def deletion(number: int, text: str, hint: str = "") -> str:
-    text = text.replace("::", ":\u2060:")  # a word joiner, or the rest would be read as a hint
-    return f"{{{{c{number}::{text}{'::' * bool(hint)}{hint}}}}}"
+def deletion(numbers: Sequence[int], text: str, hint: str = "") -> str:
+    def written(inside: str) -> str:
+        return f"{opening(numbers)}{inside}{'::' * bool(hint)}{hint}}}}}"
+
+    # Colons that start a hint, or braces that end the deletion, would show the rest of it.
+    unparted = re.sub(":(?=:|$)", ":\u2060", text)
+    for inside in (text, unparted):
+        found = next(deletions(whole := written(inside)), None)
+        if found and (found.text, found.hint, found.end) == (inside, hint, len(whole)):
+            return whole
+    return written(re.sub(r"(?<!\\)[{}]", r"\\\g<0>", unparted))

@@ -9,14 +9,21 @@ from typing import NamedTuple
 from kb.errors import Problem
 from kb.formats import limits
 from kb.formats.contents import Contents, DeckCard
-from kb.formats.decks.markup import Line, deletion, is_prose, split
-from kb.markup.cloze import numbers
+from kb.formats.decks.markup import HEADING, RULE, Line, deletion, is_prose, split
+from kb.markup.cloze import DEEPEST, deletions, numbers
 from kb.markup.maths import masked
 from kb.model import Item
 
 DECK = re.compile(r"(?i)(?<!\S)#flashcards?(?:/([\w/-]+))?(?![\w-])")
 DECK_IN_HEADER = re.compile(r"(?i)(?<![\w/-])flashcards?(?:/([\w/-]+))?(?![\w-])")
-HIGHLIGHT = re.compile(r"==(?=[^\s=])([^=\n]+(?:=[^=\n]+)*)==(?:\^\[([^\]]*)\])?(?:\[\^(\d+)\])?")
+HIGHLIGHT = re.compile(
+    r"==(?=[^\s=])([^=\n]+(?:=[^=\n]+)*)==(?:\^\[([^\]]*)\])?(?:\[\^([1-9]\d{0,2}|[ash]+)\])?"
+)
+# Inside a highlight: the cards that hide it, the answer, and a hint.
+INSIDE = re.compile(r"(?:([1-9]\d{0,2}|[ash]+);;)?(.+?)(?:;;(.+))?")
+CALLOUT = re.compile(r"(?m)^> ?\[!sr\|card-metadata\].*(?:\n>[ >]*$)*\n?")  # without its comment
+BLOCK_ID = re.compile(r"(?:^|\s+)\^[a-zA-Z0-9-]+$")
+MARKS = ("?", "??")
 BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+")
 DATAVIEW = re.compile(r"[\w*/ -]{1,40}(?<! )::(?:\s|$)")
 FIELD = re.compile(
@@ -53,6 +60,7 @@ def read(text: str, path: str) -> Contents:
     cards, problems = list[DeckCard](), []
     for lines, decks, separator, front, back in _notes(*split(text)):
         line, item = lines[0].number, Item(tags=decks or (PurePath(path).stem,))
+        card = DeckCard(line, item, front, back, lines=[each.text for each in lines])
         if separator and not (front and back):
             message = f"not imported: a card needs text on both sides of {separator}."
             problems.append(Problem(path, line, message))
@@ -60,10 +68,10 @@ def read(text: str, path: str) -> Contents:
             message = f"not imported: a card may have {limits.DELETIONS} deletions. Split it."
             problems.append(Problem(path, line, message))
         elif separator in (":::", "??"):
-            item = item._replace(groups=(str(line),))
-            cards += DeckCard(line, item, front, back), DeckCard(line, item, back, front)
+            card = card._replace(item=item._replace(groups=(str(line),)))
+            cards += card, card._replace(question=back, answer=front)
         else:
-            cards.append(DeckCard(line, item, front, back))
+            cards.append(card)
     return Contents(cards=cards, problems=problems)
 
 
@@ -80,15 +88,16 @@ def _header_decks(header: str) -> list[str]:
 def _notes(header: str, lines: list[Line]) -> Iterator[Note]:
     """A tag holds until the next one; at the start of a card's line, for that card alone."""
     decks, started = _header_decks(header), False
-    for _, run in groupby(lines, lambda line: line.fenced or is_prose(line)):
+    for _, run in groupby(lines, _is_text):
         block: list[Line] = []
         named: dict[int, list[str]] = {}
         for line in run:
             own = [] if line.fenced else DECK.findall(masked(line.text))
             text = DECK.sub("", line.text).strip() if own else line.text
-            if own and not (is_prose(line) and re.sub(r"#\S+|(?i:^tags:+)", "", text).strip()):
+            words = re.sub(r"#\S*|(?i:^tags:+)", "", text).strip()
+            if own and not (words and is_prose(line)):
                 decks = own
-            elif line.fenced or is_prose(line):
+            if _is_text(line) and (words or not own):
                 block.append(line._replace(text=text.partition("<!--SR:")[0].rstrip()))
                 named[line.number] = own or decks
         for note in _in_block(block):
@@ -98,21 +107,26 @@ def _notes(header: str, lines: list[Line]) -> Iterator[Note]:
                 yield note._replace(decks=tuple(filter(None, named[note.lines[0].number])))
 
 
+def _is_text(line: Line) -> bool:
+    return line.fenced or bool(line.text.strip() and not RULE.match(line.text))
+
+
 def _in_block(block: list[Line]) -> Iterator[Note]:
     """The cards among lines that touch."""
     start = 0
     for at, line in enumerate(block):
-        if line.fenced:
+        if line.fenced or at < start:
             continue
-        if (mark := line.text.strip()) in ("?", "??"):
-            yield Note(block[start:], (), mark, _joined(block[start:at]), _joined(block[at + 1 :]))
-            return
-        text = BULLET.sub("", line.text)
-        # Neither Dataview's [key:: value] nor a deletion in Anki's form parts a card.
-        bare = re.sub(
-            r"\[[^\[\]]*\]|\([^()]*\)|\{\{[^{}]*\}\}", lambda m: "\0" * len(m[0]), masked(text)
-        )
-        if (found := re.search(":::?", bare)) and text.strip(": ") and text[:3] != ":::":
+        if (mark := line.text.strip()) in MARKS:
+            end = _answer_end(block, at)
+            front, back = _joined(block[start:at]), _joined(block[at + 1 : end])
+            yield Note(block[start:end], (), mark, _unheaded(front), back)
+            start = end
+            continue
+        text = _unheaded(BULLET.sub("", _joined([line])))
+        bare = _outside_markup(text)
+        found = re.search(":::", bare) or re.search("::", bare)
+        if found and text.strip(": ") and text[:3] != ":::":
             yield from _cloze(block[start:at])
             yield Note(
                 [line], (), found[0], text[: found.start()].strip(), text[found.end() :].strip()
@@ -121,21 +135,66 @@ def _in_block(block: list[Line]) -> Iterator[Note]:
     yield from _cloze(block[start:])
 
 
+def _answer_end(block: list[Line], mark: int) -> int:
+    """An answer runs to the blank line, or to a heading that is the next question or ends it."""
+    heading = None
+    for at in range(mark + 1, len(block)):
+        if not block[at].fenced and HEADING.match(block[at].text) and at > mark + 1:
+            heading = at
+        elif heading and not block[at].fenced and block[at].text.strip() in MARKS:
+            break
+    else:
+        return heading if heading == len(block) - 1 else len(block)
+    return heading
+
+
+def _outside_markup(text: str) -> str:
+    """The line with all blotted out in which `::` is text, such as Dataview's [key:: value]."""
+    bare = list(masked(text))
+    for *_, start, end in deletions(text, DEEPEST - 1):  # the outermost
+        bare[start:end] = "\0" * (end - start)
+    # The first `==` of `a==b::c==d` opens no highlight.
+    spans = rf"(?<![a-zA-Z0-9)]){HIGHLIGHT.pattern}|\[[^\[\]]*\]|\([^()]*\)|\{{\{{[^{{}}]*\}}\}}"
+    return re.sub(spans, lambda span: "\0" * len(span[0]), "".join(bare))
+
+
+def _unheaded(text: str) -> str:
+    """A heading that is the whole question needs no marks."""
+    return re.sub(r"^#{1,6}\s+(.*)$", r"\1", text)
+
+
 def _joined(lines: list[Line]) -> str:
-    return "\n".join(line.text for line in lines).strip()
+    """Their text, without what the plug-in and Obsidian add to it."""
+    text = CALLOUT.sub("", "\n".join(line.text for line in lines)).strip()
+    found = BLOCK_ID.search(masked(text))
+    return text[: found.start()] if found else text
 
 
 def _cloze(lines: list[Line]) -> Iterator[Note]:
-    text = "\n".join(line.text for line in lines)
-    bare = "\n".join("\0" * len(line.text) if line.fenced else masked(line.text) for line in lines)
+    text = _joined(lines)
+    fenced = {line.text for line in lines if line.fenced}
+    bare = "\n".join("\0" * len(row) if row in fenced else masked(row) for row in text.split("\n"))
     marks = list(HIGHLIGHT.finditer(bare))
-    grouped = all(mark[3] for mark in marks)
-    order: dict[object, int] = {}
-    parts, at = [], 0
-    for mark in marks:
-        number = order.setdefault(mark[3] if grouped else mark.start(), len(order) + 1)
-        hidden, hint = (text[slice(*mark.span(group))] for group in (1, 2))
-        parts += [text[at : mark.start()], deletion(number, hidden, hint)]
-        at = mark.end()
+    insides = [INSIDE.fullmatch(bare, *mark.span(1)) for mark in marks]
+    labels = [inside[1] if inside else None for inside in insides]
+    if not any(labels):  # a footnote after one highlight of several is only a footnote
+        noted = [mark[3] for mark in marks]
+        labels = noted if all(noted) else [str(n) for n in range(1, len(marks) + 1)]
+    parts, at = list[str](), 0
+    for mark, inside, label in zip(marks, insides, labels, strict=True):
+        if inside and label:  # beside numbered ones, any other is a plain highlight
+            hint = text[slice(*(inside.span(3) if inside[3] else mark.span(2)))]
+            parts += (
+                text[at : mark.start()],
+                deletion(_hiding(label), text[slice(*inside.span(2))], hint),
+            )
+            at = mark.end()
     if marks or numbers(bare):
-        yield Note(lines, (), "", ("".join(parts) + text[at:]).strip(), "")
+        yield Note(lines, (), "", _unheaded("".join(parts) + text[at:]), "")
+
+
+def _hiding(label: str) -> list[int]:
+    """The cards that hide a deletion: `2`, or a letter for each card: ask, show or hide."""
+    if label.isdecimal():
+        return [int(label)]
+    return [n for n, letter in enumerate(label[: limits.DELETIONS], 1) if letter != "s"]

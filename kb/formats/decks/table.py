@@ -8,7 +8,7 @@ from kb.errors import FileError, Problem
 from kb.formats import review_csv
 from kb.formats.contents import Contents, DeckCard
 from kb.formats.decks import anki_text
-from kb.formats.decks.rows import likely_delimiter, rows
+from kb.formats.decks.rows import DELIMITERS, card_rows, likely_delimiter, rows
 from kb.markup.cloze import numbers
 from kb.model import Item
 
@@ -35,8 +35,8 @@ def read_table(text: str, path: str) -> Contents:
     problems: list[Problem] = []
     delimiter, header, width, places = _header(text) or _assumed(text, path, problems)
     cards = []
-    for line, cells in rows(text, delimiter, path, problems):
-        if line <= header or (not header and cells[0].startswith("# ")):
+    for line, cells in card_rows(text, delimiter, width, path, problems):
+        if line <= header or (not header and cells[0].startswith("# ")) or _is_layout(cells):
             continue
         said = {name: "".join(cells[at : at + 1]) for name, at in places.items()}
         if any(cells[width:]):
@@ -49,14 +49,19 @@ def read_table(text: str, path: str) -> Contents:
             listed = re.split("[,;]" if re.search("[,;]", tags) else " ", tags)
             names = (said.get("deck") or PurePath(path).stem, *listed)
             item = Item(tags=anki_text.tag_names(names))
-            cards.append(DeckCard(line, item, said["question"], said["answer"]))
+            cards.append(DeckCard(line, item, said["question"], said["answer"], lines=cells))
     below = [problem for problem in problems if problem.line > header]
     return Contents(cards=cards, problems=below, guessed=not header)
 
 
+def _is_layout(cells: list[str]) -> bool:
+    """The line that tells Excel the separator, or the rule below the header of a typed table."""
+    return cells[0] == "sep=" or all(re.fullmatch(r"(:?---+:?)?", cell) for cell in cells)
+
+
 def _header(text: str) -> tuple[str, int, int, dict[str, int]] | None:
     """The delimiter, the header's line and width, and the place of each column."""
-    for delimiter in "\t;,":
+    for delimiter in DELIMITERS:
         for line, cells in islice(rows(text[:20_000], delimiter, "", []), review_csv.HEADER_WITHIN):
             titles = [cell.lower().rstrip(":") for cell in cells]
             places = {
@@ -73,7 +78,8 @@ def _header(text: str) -> tuple[str, int, int, dict[str, int]] | None:
 def _assumed(text: str, path: str, problems: list[Problem]) -> tuple[str, int, int, dict[str, int]]:
     """Without a header, only two columns are surely a deck; or three, if the first asks."""
     delimiter = likely_delimiter(text)
-    top = [cells for _, cells in rows(text[:20_000], delimiter, path, []) if len(cells) > 1]
+    opening = card_rows(text[:20_000], delimiter, 2)
+    top = [cells for _, cells in opening if len(cells) > 1 and not _is_layout(cells)]
     pairs = sum(not any(cells[2:]) for cells in top)
     asking = sum(cells[0].endswith("?") and len(cells) == 3 for cells in top)
     if 2 * max(pairs, asking) <= len(top) or HEADERS & {cell.lower() for cell in top[0]}:

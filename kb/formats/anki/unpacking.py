@@ -1,0 +1,56 @@
+"""Getting a package into a scratch collection, if it is whole and within the limits."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile, ZipInfo
+from zlib import error as ZlibError
+
+from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest
+from anki.errors import BackendError
+from zstandard import FRAME_HEADER, ZstdDecompressor, ZstdError
+
+from kb.errors import FileError
+from kb.formats import limits
+
+BROKEN = (BadZipFile, BackendError, ZlibError, ZstdError, EOFError, RuntimeError)
+CHUNK = 1 << 20
+
+
+def unpack(collection: Collection, path: Path) -> int:
+    """Returns the number of notes that Anki refused."""
+    options = ImportAnkiPackageOptions(with_scheduling=True)
+    try:
+        _check_size(path)
+        request = ImportAnkiPackageRequest(package_path=str(path.resolve()), options=options)
+        return collection.import_anki_package(request).log.found_notes - collection.note_count()
+    except OSError as error:
+        raise FileError(path, 1, f"cannot be read: {error.strerror or error}.") from None
+    except BROKEN as error:
+        raise FileError(path, 1, f"is no whole Anki package ({error}). Export it again.") from None
+
+
+def _check_size(path: Path) -> None:
+    total = 0
+    with ZipFile(path) as package:
+        for member in package.infolist():
+            size = 0
+            for length in _unpacked_lengths(package, member):
+                size, total = size + length, total + length
+                if size > limits.PACKAGE_MEMBER_BYTES or total > limits.PACKAGE_BYTES:
+                    raise FileError(
+                        path,
+                        1,
+                        f"unpacks to over the limit of {limits.PACKAGE_BYTES / 10**9:g} GB, or "
+                        f"{limits.PACKAGE_MEMBER_BYTES / 10**6:g} MB for one file in it. "
+                        "Export one deck at a time.",
+                    )
+
+
+def _unpacked_lengths(package: ZipFile, member: ZipInfo) -> Iterator[int]:
+    """A new package compresses each member a second time, so the archive's sizes say nothing."""
+    with package.open(member) as file:
+        packed = file.read(len(FRAME_HEADER)) == FRAME_HEADER
+        file.seek(0)
+        stream = ZstdDecompressor().stream_reader(file, read_across_frames=True) if packed else file
+        while chunk := stream.read(CHUNK):
+            yield len(chunk)
