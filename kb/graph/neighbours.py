@@ -6,16 +6,12 @@ from typing import NamedTuple
 
 from kb.index import Index, graph
 from kb.index.concepts import all_concepts
-from kb.index.edges import Subjects
-from kb.markup.links import links_in
 from kb.methods.catalog import Method, methods
-from kb.model import Item, key, plain_words
+from kb.model import Item, plain_words
 from kb.query.search import Found, by_keys
-from kb.query.sql import phrase
 from kb.query.values import READING_STATES
 
-MOST_PASSAGES = 4
-PASSAGE_LENGTH = 280
+PASSAGE_LENGTH = 840
 
 # Each relation as it reads from its start, and from its end.
 VERBS = {
@@ -57,10 +53,11 @@ class Page(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """A paragraph or bullet of the user's notes."""
+    """A paragraph or bullet of the user's reading, as Markdown."""
 
     item: Found
     text: str
+    page: int | None = None
 
 
 def page(index: Index, item: Found) -> Page:
@@ -87,38 +84,31 @@ def linked_methods(index: Index, item: Found) -> list[Method]:
     return [methods()[end.removeprefix("method:")] for end in used if end.startswith("method:")]
 
 
-def passages(index: Index, card: Found) -> list[Passage]:
-    """Passages of the user's notes that name the card, its title or one of its methods.
+def passages(index: Index, card: Found, meaning: bool = True) -> list[Passage]:
+    """The best passages of the user's reading on the card's title; none if none is good."""
+    from kb.search.reveal import best_passages  # the first card of a review does not wait for it
 
-    The card's own sources come first, then the works that describe its methods.
-    """
-    subjects = Subjects(linked_methods(index, card))
-    found = []
-    for item in by_keys(index, graph.sources_about(index, card.key, phrase(card.title))):
-        assert item.path
-        for text in _paragraphs(index.library.read(item.path).body):
-            if (at := _place(text, card, subjects)) is not None:
-                found.append(Passage(item, _around(text, at)))
-                if len(found) == MOST_PASSAGES:
-                    return found
-    return found
+    return [Passage(p.item, p.text, p.page) for p in best_passages(index, card, meaning)]
 
 
 def origin(index: Index, card: Found) -> list[Passage]:
     """The one passage that the card most likely came from, if the notes have one.
 
-    It is the passage of the card's sources that shares most words with it, or else the first
-    that names the card or its method.
+    It is the passage of the card's sources that shares most words with it, or else the best
+    on its title in any source.
     """
     own = index.library.read(str(card.path))
     words = _telling_words(f"{own.title} {own.body}")
     scored = [
-        (len(words & _telling_words(text)), Passage(source, _around(text, 0, 3)))
+        (len(words & _telling_words(text)), Passage(source, _opening(text)))
         for source in by_keys(index, graph.ends(index, card.key, "FROM"))
         for text in _paragraphs(index.library.read(str(source.path)).body)
     ]
     best = max(scored, key=lambda pair: pair[0], default=None)
-    return [best[1]] if best else passages(index, card)[:1]
+    if best:
+        return [best[1]]
+    found = passages(index, card, meaning=False)  # a grade does not wait for the model
+    return [passage for passage in found if passage.item.type != "card"][:1]
 
 
 def _telling_words(text: str) -> set[str]:
@@ -134,20 +124,7 @@ def _paragraphs(markdown: str) -> Iterator[str]:
             yield " ".join(token.content.split())
 
 
-def _place(text: str, card: Found, subjects: Subjects) -> int | None:
-    """Where a text speaks of the card, if it does."""
-    places = list(subjects.mentioned_in(text).values())
-    places += [link.start for link in links_in(text) if key(link.id) == card.key]
-    if f" {' '.join(plain_words(card.title))} " in f" {' '.join(plain_words(text))} ":
-        places.append(max(text.lower().find(card.title.lower()), 0))
-    return min(places, default=None)
-
-
-def _around(text: str, at: int, times: int = 1) -> str:
-    """A long passage, from the sentence that holds `at` on, cut between words."""
-    if len(text) <= times * PASSAGE_LENGTH:
-        return text
-    stop = text.rfind(". ", 0, at)
-    start = stop + 2 if stop >= 0 else 0
-    end = text.find(" ", max(start + times * PASSAGE_LENGTH, at + 40))
-    return ("… " if start else "") + (text[start:] if end < 0 else f"{text[start:end]} …")
+def _opening(text: str) -> str:
+    """The start of a long passage, cut between words."""
+    end = text.find(" ", PASSAGE_LENGTH)
+    return text if end < 0 else f"{text[:end]} …"

@@ -107,23 +107,6 @@ def inherited_tags(index: Index, card_key: str) -> list[str]:
     )
 
 
-def sources_about(index: Index, card_key: str, title_phrase: str | None) -> list[str]:
-    """The sources whose notes may speak of a card, the likeliest first."""
-    return index.column(
-        """WITH
-        used AS (SELECT end FROM edges WHERE start = ?1 AND relation IN ('MENTIONS', 'RUNS')),
-        places (key, turn) AS (
-            SELECT end, 0 FROM edges WHERE start = ?1 AND relation = 'FROM'
-            UNION SELECT end, 1 FROM edges WHERE start IN used AND relation = 'DESCRIBED_IN'
-            UNION SELECT start, 2 FROM edges WHERE end = ?1 AND relation = 'LINKS_TO'
-            UNION SELECT key, 3 FROM words JOIN items ON n = words.rowid WHERE words MATCH ?2
-            UNION SELECT start, 4 FROM edges WHERE end IN used AND relation = 'MENTIONS')
-        SELECT key FROM places JOIN items USING (key) WHERE type NOT IN ('card', 'method')
-        GROUP BY key ORDER BY min(turn), position LIMIT 20""",
-        [card_key, "body: " + (title_phrase or '""')],
-    )
-
-
 def broken_edges(index: Index, relation: str, kind: str) -> list[tuple[str, str]]:
     """The file and the end of each such edge that leads to no item of one of the KINDS."""
     return index.rows(

@@ -65,7 +65,7 @@ def closeness_to(index: Index, question: str, wait: bool = True) -> "Closeness |
         return None
     from kb.search.meaning import PATIENCE, Closeness, current
 
-    return Closeness(current(index, model, PATIENCE * wait), model.vector(question.strip()))
+    return Closeness(current(index, model, PATIENCE * wait), model, question.strip())
 
 
 def items_of(index: Index, sections: list[Section]) -> dict[int, Found]:

@@ -48,13 +48,16 @@ class ItemVectors(NamedTuple):
 class Closeness:
     """The cosine of a question with each passage and section."""
 
-    def __init__(self, found: Vectors, question: NDArray[np.float32]) -> None:
-        self._found = found
-        self._passages = found.matrix @ question if len(found.matrix) else np.zeros(0)
+    def __init__(self, found: Vectors, model: Model, question: str) -> None:
+        self._found, self._model, self._question = found, model, model.vector(question)
+        self._passages = found.matrix @ self._question if len(found.matrix) else np.zeros(0)
         self._best = np.maximum.reduceat(self._passages, found.starts)
         sizes = np.diff(found.starts, append=len(self._passages))
         # A section is close if one passage is, and closer if all of it is on the subject.
         self._sections = (self._best + np.add.reduceat(self._passages, found.starts) / sizes) / 2
+
+    def of_text(self, text: str) -> float:
+        return float(self._model.vector(text) @ self._question)
 
     def of_passage(self, passage: int) -> float:
         row = _row(self._found.passages, passage)

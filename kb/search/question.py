@@ -27,6 +27,11 @@ class Clue(NamedTuple):
     among: frozenset[int] | None = None  # the only items in which it counts, by `n`
 
     @property
+    def is_word(self) -> bool:
+        """Whether it is a word of the question, and neither a pair nor another name."""
+        return bool(self.stands_for) and self.among is None
+
+    @property
     def match(self) -> str:
         """For FTS5. A term holds no quote."""
         return " OR ".join(f'"{phrase}"' for phrase in self.phrases)

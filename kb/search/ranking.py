@@ -63,7 +63,7 @@ class Ranking:
     def share(self, found: Callable[[Clue], object]) -> float:
         """How much of the question the clues answer for which `found` holds, from 0 to 1."""
         answered = {term for clue in self.clues if found(clue) for term in clue.stands_for}
-        words = [clue for clue in self.clues if clue.stands_for and clue.among is None]
+        words = [clue for clue in self.clues if clue.is_word]
         part = sum(self.worth(clue) for clue in words if clue.stands_for[0] in answered)
         return part and part / sum(map(self.worth, words))
 

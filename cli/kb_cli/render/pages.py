@@ -129,5 +129,10 @@ def _show_passages(screen: Console, passages: Iterable[Passage]) -> None:
     for passage in passages:
         if passage.item != source:
             source = passage.item
-            heading(screen, f"From your notes on {source.title} ({source.id})")
-        screen.print(render(f"- {passage.text}"))
+            whose = (
+                "card" if source.type == "card" else "reading of" if passage.page else "notes on"
+            )
+            heading(screen, f"From your {whose} {source.title} ({source.id})")
+        screen.print(
+            render(f"- {passage.text}" + (f" (p. {passage.page})" if passage.page else ""))
+        )
