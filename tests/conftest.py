@@ -22,7 +22,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def scratch_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("XDG_", "KB_HOME", "NO_COLOR", "COLUMNS", "VISUAL", "FORCE_COLOR")):
+        if name.startswith(
+            ("XDG_", "KB_HOME", "KB_MODEL", "NO_COLOR", "COLUMNS", "VISUAL", "FORCE_COLOR")
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path_factory.getbasetemp() / "matplotlib"))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

@@ -20,7 +20,7 @@ from kb.search import store, vectors
 from kb.search.model import Model, active_model
 
 PATIENCE = 0.5  # seconds that a command gives to a backlog
-NEAR = 0.3  # a cosine that texts on different subjects seldom reach
+NEAR = 0.25  # a cosine that texts on different subjects seldom reach
 SAVE_EVERY = 1.0  # seconds
 
 # Passes the steps on, and may show a bar meanwhile. It is given their label and their number.

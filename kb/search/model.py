@@ -140,7 +140,7 @@ def _download() -> None:
 
     name = model_name()
     try:
-        offered = hub.list_repo_files(name)
+        offered = [file.rfilename for file in hub.model_info(name).siblings or ()]
         networks = [network for network in NETWORKS if network in offered]
         for file in (TOKENIZER, networks[0]) if networks and TOKENIZER in offered else ():
             hub.hf_hub_download(name, file, local_dir=_folder())

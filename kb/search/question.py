@@ -92,15 +92,12 @@ def _other_names(index: Index, asked: list[str]) -> list[Clue]:
             names.setdefault(key, []).append(phrase)
     question, found = f" {' '.join(asked)} ", []
     for key, phrases in names.items():
-        typed = max(
-            (phrase for phrase in phrases if f" {phrase} " in question), key=len, default=""
-        )
-        if typed and (
-            others := tuple(sorted({p for p in phrases if f" {typed} " not in f" {p} "}))
-        ):
+        if typed := max((each for each in phrases if f" {each} " in question), key=len, default=""):
             sql = "SELECT n FROM edges JOIN items ON key = start WHERE end = ? AND relation = ?"
             among = frozenset(index.column(sql, [key, "MENTIONS"]))
-            found.append(Clue(others, tuple(typed.split()), 1.0, among))
+            found.append(Clue((typed,), (), PAIR_WEIGHT, among))
+            if others := sorted({each for each in phrases if f" {typed} " not in f" {each} "}):
+                found.append(Clue(tuple(others), tuple(typed.split()), 1.0, among))
     return found
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 SATURATION, LENGTH_NORM = 1.2, 0.75  # BM25's k1 and b
 TITLE_WEIGHT = 2
 MEANING_WEIGHT = 1.5  # of a cosine, where the best score by words is 1
+FULL_MATCH = 0.7  # the share of the question that the best must have to get that 1
 CANDIDATES = 60  # the fewest items that are scored, by words and again by meaning
 SECTIONS_EACH = 2  # of one item and weight, so that a long text does not crowd out the rest
 
@@ -86,15 +87,20 @@ class Ranking:
             [json.dumps(sections)],
         )
         scores = [self._bm25(n, *fields) for _, n, _, *fields in rows]
-        top = max(scores, default=0) or 1
+        # Where even the best has only a minor word of the question, meaning should decide.
+        whole = sum(self.worth(clue) for clue in self.clues if clue.is_word)
+        top = max([*scores, FULL_MATCH * whole]) or 1
         found = []
         for (section, n, weight, *_), score in zip(rows, scores, strict=True):
-            cosine = self.closeness.of_section(section) if self.closeness else None
             if score or (self.closeness and self.closeness.is_near(section)):
-                # A section that has no vector yet is taken to be as close as its words make it.
-                meaning = MEANING_WEIGHT * (score / top / 2 if cosine is None else max(cosine, 0))
-                found.append(Section(section, n, weight * (score / top + meaning)))
+                both = score / top + MEANING_WEIGHT * self._cosine(section, score / top)
+                found.append(Section(section, n, weight * both))
         return found
+
+    def _cosine(self, section: int, by_words: float) -> float:
+        """A section that has no vector yet is taken to be as close as its words make it."""
+        cosine = self.closeness.of_section(section) if self.closeness else 0
+        return by_words / 2 if cosine is None else max(cosine, 0)
 
     def _bm25(self, n: int, length: int, title: str, labels: str, body: str) -> float:
         text = f" {f'{title} | ' * TITLE_WEIGHT}{labels} | {body} "

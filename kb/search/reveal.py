@@ -30,6 +30,7 @@ FEWEST_NEW_TERMS = 2
 # A paragraph's fit is the sum of these, each as far as it holds.
 HAS_THE_WORDS = 0.6
 HAS_THEM_TOGETHER = 0.4  # two side by side as in the title, or another name for them
+NAMES_ITS_SUBJECT = 0.15  # a method or a concept that the title names
 IS_IN_OWN_SOURCE = 0.35
 LINKS_TO_CARD = 1.0
 MEANING_WEIGHT, USUAL_COSINE = 2.0, 0.4  # below that, the words are there but the subject is not
@@ -136,10 +137,12 @@ def _paragraphs(
 def _fit(ranking: Ranking, text: str, n: int) -> float:
     spaced = f" {' '.join(terms(text))} "
     share, words = share_in(ranking, text, n), sum(clue.is_word for clue in ranking.clues)
-    if any(clue.times_in(spaced, n) for clue in ranking.clues if words == 1 or not clue.is_word):
-        return HAS_THE_WORDS * share + HAS_THEM_TOGETHER
+    found = [clue for clue in ranking.clues if clue.times_in(spaced, n)]
+    fit = HAS_THE_WORDS * share + NAMES_ITS_SUBJECT * any(clue.among for clue in found)
+    if any(words == 1 or not clue.is_word for clue in found):
+        return fit + HAS_THEM_TOGETHER
     # Two words may meet in a paragraph by chance. Three seldom do.
-    return HAS_THE_WORDS * share + HAS_THEM_TOGETHER / 2 * (words > 2 and share > 0.99)
+    return fit + HAS_THEM_TOGETHER / 2 * (words > 2 and share > 0.99)
 
 
 def _links_to(text: str, card: Found) -> bool:

@@ -23,6 +23,9 @@ VALUES = {
     "author:": ["lee", "lee*", "c lee", "graf", "*", "o'neil", "*e*e*", "."],
     "id:": [*IDS, "1*", "*", "a.B", "p.", "brier*"],
     "near:": [*IDS, "ghost", "p*", "*", "brier*", "kaplan*"],
+    "from:": [*IDS, "ghost", "p*", "key1"],
+    "status:": ["done", "struck-out", "*", "É*"],
+    "read:": ["2026", ">2025-06", "*"],
     "method:": ["brier*", "km", "*", "none"],
     "type:": ["card", "paper", "book", "source", "method", "*", "p*"],
     "is:": ["due", "new", "idea", "suspended", "runnable"],
@@ -35,10 +38,15 @@ def some(values):
 
 
 shared = {"title": st.sampled_from(TITLES), "tags": some(TAGS), "links": some([*IDS, "ghost"])}
+shared["status"] = st.sampled_from(["", "done", "Struck out", "été"])
 papers = st.fixed_dictionaries(
     shared
     | {"type": st.sampled_from(["paper", "book"]), "authors": some(AUTHORS)}
     | {"year": st.sampled_from(["", "1999", "2020"])}
+    | {
+        "read": st.sampled_from(["", "2025", "2026-03-01"]),
+        "citekey": st.sampled_from(["", "key1"]),
+    }
 )
 cards = st.fixed_dictionaries(
     shared
