@@ -95,7 +95,8 @@ def _fresh(theirs: Sequence[Review], ours: Sequence[Review], returning: bool) ->
             known.add(twin.time)
     # What Anki says of the schedule at a review that kb sent it is only kb's own word coming back.
     known &= {review.time for review in theirs if review.grade}
-    return [review for review in fresh if review.grade or review.time not in known]
+    days = {(review.cloze, review.due) for review in ours if review.due}
+    return [r for r in fresh if r.grade or not (r.time in known or (r.cloze or 1, r.due) in days)]
 
 
 def move_histories(draft: Draft, moves: Mapping[Slot, Slot]) -> None:
