@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from kb.search.passages import sentences
+from kb.search.question import spaced
 from kb.search.ranking import MEANING_WEIGHT, Ranking, Section
 from kb.search.words import terms, words
 
@@ -28,8 +29,8 @@ def passages_of(ranking: Ranking, section: Section) -> list[Stored]:
 
 def share_in(ranking: Ranking, text: str, n: int) -> float:
     """How much of the question a text of that item has words for."""
-    spaced = f" {' '.join(terms(text))} "
-    return ranking.share(lambda clue: clue.times_in(spaced, n))
+    said = spaced(" ".join(terms(text)))
+    return ranking.share(lambda clue: clue.times_in(said, n))
 
 
 def best_passage(ranking: Ranking, section: Section) -> Stored:
@@ -74,13 +75,13 @@ def excerpt(ranking: Ranking, passage: str, n: int, longest: int = LONGEST) -> s
 
 def spans(ranking: Ranking, text: str, n: int) -> Spans:
     """Where the clues stand in a text. No two spans overlap."""
-    spaced = f" {' '.join(terms(text))} "
+    said = spaced(" ".join(terms(text)))
     marked = {
         term
         for clue in ranking.clues
-        if clue.stands_for and clue.times_in(spaced, n)
+        if clue.stands_for and clue.times_in(said, n)
         for phrase in clue.phrases
-        if f" {phrase} " in spaced
+        if spaced(phrase) in said
         for term in phrase.split()
     }
     found: Spans = []

@@ -36,11 +36,21 @@ class Clue(NamedTuple):
         """For FTS5. A term holds no quote."""
         return " OR ".join(f'"{phrase}"' for phrase in self.phrases)
 
-    def times_in(self, spaced_terms: str, n: int) -> int:
-        """How often it occurs in a text of that item. The terms have a space at each end too."""
+    def times_in(self, text: str, n: int) -> int:
+        """How often it occurs in a `spaced` text of that item."""
         if self.among is not None and n not in self.among:
             return 0
-        return sum([spaced_terms.count(f" {phrase} ") for phrase in self.phrases])
+        return sum(map(text.count, _spaced_each(self.phrases)))
+
+
+def spaced(*joined_terms: str) -> str:
+    """Each term between spaces of its own, so that `str.count` finds whole terms, and all."""
+    return f" {' | '.join(joined_terms).replace(' ', '  ')} "
+
+
+@lru_cache(maxsize=4096)
+def _spaced_each(phrases: tuple[str, ...]) -> list[str]:
+    return list(map(spaced, phrases))
 
 
 def parted(text: str) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kb.index import Index
 from kb.search import store
-from kb.search.question import Clue
+from kb.search.question import Clue, spaced
 
 if TYPE_CHECKING:
     from kb.search.meaning import Closeness
@@ -103,7 +103,7 @@ class Ranking:
         return by_words / 2 if cosine is None else max(cosine, 0)
 
     def _bm25(self, n: int, length: int, title: str, labels: str, body: str) -> float:
-        text = f" {f'{title} | ' * TITLE_WEIGHT}{labels} | {body} "
+        text = spaced(*[title] * TITLE_WEIGHT, labels, body)
         damping = SATURATION * (1 - LENGTH_NORM + LENGTH_NORM * length / self._usual_length)
         return sum(
             self.worth(clue) * count * (SATURATION + 1) / (count + damping)

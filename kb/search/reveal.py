@@ -17,7 +17,7 @@ from kb.search import store
 from kb.search.excerpts import excerpt, passages_of, share_in
 from kb.search.hits import closeness_to, items_of
 from kb.search.question import LONGEST as LONGEST_QUESTION
-from kb.search.question import clues
+from kb.search.question import clues, spaced
 from kb.search.ranking import Ranking, Section
 from kb.search.words import terms
 
@@ -135,9 +135,9 @@ def _paragraphs(
 
 
 def _fit(ranking: Ranking, text: str, n: int) -> float:
-    spaced = f" {' '.join(terms(text))} "
+    said = spaced(" ".join(terms(text)))
     share, words = share_in(ranking, text, n), sum(clue.is_word for clue in ranking.clues)
-    found = [clue for clue in ranking.clues if clue.times_in(spaced, n)]
+    found = [clue for clue in ranking.clues if clue.times_in(said, n)]
     fit = HAS_THE_WORDS * share + NAMES_ITS_SUBJECT * any(clue.among for clue in found)
     if any(words == 1 or not clue.is_word for clue in found):
         return fit + HAS_THEM_TOGETHER
