@@ -36,9 +36,9 @@ def neo4j_server(
 
 def rdf_text(triples: "rdflib.Graph", json: bool = False) -> str:
     """Turtle or JSON-LD."""
-    from kb.graph.rdf import to_json_ld, to_turtle
+    from kb.graph.rdf_text import graph_to_turtle, to_json_ld
 
-    return to_json_ld(triples) if json else to_turtle(triples)
+    return to_json_ld(triples) if json else graph_to_turtle(triples)
 
 
 class Graph(Handle):
@@ -60,15 +60,23 @@ class Graph(Handle):
 
     def rdf(self, *expression: str) -> "rdflib.Graph":
         """The same elements as triples."""
-        from kb.graph.rdf import to_rdf
+        from kb.graph.rdf import prefixes, triples
+        from kb.graph.rdf_text import rdflib_graph
 
-        return to_rdf(self.index, self.elements(*expression))
+        return rdflib_graph(triples(self.index, self.elements(*expression)), prefixes(self.index))
 
-    def sparql(self, query: str, triples: "rdflib.Graph | None" = None) -> "rdflib.query.Result":
+    def rdf_prefixes(self) -> dict[str, str]:
+        """The prefixes that `rdf` and `sparql` have bound, and what each stands for."""
+        from kb.graph.rdf import prefixes
+
+        return prefixes(self.index)
+
+    def sparql(self, query: str) -> "rdflib.query.Result":
         """Ask the triples. Unlike rdflib's own `query`, this never reaches the network."""
         from kb.graph.sparql import run_sparql
 
-        return run_sparql(self.rdf() if triples is None else triples, query)
+        self.index.refresh()
+        return run_sparql(self.index, query)
 
     def neo4j_sync(
         self,

@@ -44,36 +44,38 @@ class Writer(NamedTuple):
 
 
 def _turtle(chosen: Selection) -> str:
-    from kb.graph.rdf import to_rdf, to_turtle
+    from kb.graph.rdf import prefixes, triples
+    from kb.graph.rdf_text import to_turtle
 
-    return escaped(to_turtle(to_rdf(chosen.index, chosen.graph())))
+    return escaped(to_turtle(triples(chosen.index, chosen.graph()), prefixes(chosen.index)))
 
 
 def _json_ld(chosen: Selection) -> str:
-    from kb.graph.rdf import to_json_ld, to_rdf
+    from kb.graph.rdf import triples
+    from kb.graph.rdf_text import rdflib_graph, to_json_ld
 
-    return escaped(to_json_ld(to_rdf(chosen.index, chosen.graph())))
+    return escaped(to_json_ld(rdflib_graph(triples(chosen.index, chosen.graph()), {})))
 
 
-def _graphml(chosen: Selection) -> str:
-    from kb.graph.export import to_graphml
+def _graphml(chosen: Selection) -> bytes:
+    from kb.graph.graphml import to_graphml
 
-    return escaped(to_graphml(chosen.index.library, chosen.graph()), XML_ESCAPE)
+    return to_graphml(chosen.index, chosen.graph())
 
 
 def _json(chosen: Selection) -> str:
     from kb.graph.export import to_json
 
-    return escaped(to_json(chosen.index.library, chosen.graph()))
+    return escaped(to_json(chosen.index, chosen.graph()))
 
 
 def _csv(chosen: Selection) -> str:
     from kb.graph.elements import node_of
-    from kb.graph.export import FIELDS, shared_fields
+    from kb.graph.export import FIELDS, SharedFields
     from kb.query.search import wholes
 
     nodes = map(node_of, wholes(chosen.index, chosen.items))
-    rows = (shared_fields(chosen.index.library, node) for node in nodes)
+    rows = map(SharedFields(chosen.index), nodes)
     return to_csv(FIELDS, (map(row.get, FIELDS) for row in rows))
 
 

@@ -41,6 +41,16 @@ def node_of(item: Found) -> Node:
     return Node(item.key, kind, item.title, item)
 
 
+def node_names(nodes: dict[str, Node]) -> dict[str, str]:
+    """What users call each node, by key: an item's id, `tag:name` or `author:name`."""
+    return {
+        key: node.item.id
+        if node.item and (node.kind != "method" or node.item.id not in nodes)
+        else key
+        for key, node in nodes.items()
+    }
+
+
 def node(index: Index, key: str) -> Node:
     """One node of the graph."""
     kind, _, name = key.partition(":")

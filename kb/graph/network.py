@@ -2,17 +2,7 @@
 
 import networkx as nx
 
-from kb.graph.elements import Elements, Node
-
-
-def node_names(nodes: dict[str, Node]) -> dict[str, str]:
-    """What users call each node, by key: an item's id, `tag:name` or `author:name`."""
-    return {
-        key: node.item.id
-        if node.item and (node.kind != "method" or node.item.id not in nodes)
-        else key
-        for key, node in nodes.items()
-    }
+from kb.graph.elements import Elements, node_names
 
 
 def to_networkx(graph: Elements) -> nx.MultiDiGraph:

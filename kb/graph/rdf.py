@@ -1,135 +1,131 @@
-"""The graph in RDF, in standard vocabularies alone."""
+"""The graph as triples, in standard vocabularies alone."""
 
-import io
-import json
 import platform
+import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 
-from rdflib import DCTERMS, FOAF, OWL, RDF, RDFS, SDO, SKOS, XSD, Graph, Literal, Namespace, URIRef
-from rdflib.plugins.serializers.turtle import TurtleSerializer
+from pyoxigraph import Literal, NamedNode
 
 from kb.graph.elements import Elements, Node
-from kb.graph.export import shared_fields
+from kb.graph.export import SharedFields
 from kb.index import Index
 from kb.methods.catalog import methods
-from kb.model import HUBS, author_name
+from kb.model import author_name
 from kb.model.identifiers import find_doi
 
-BIBO = Namespace("http://purl.org/ontology/bibo/")
-CITO = Namespace("http://purl.org/spar/cito/")
 VOCABULARIES = {
-    **{"bibo": BIBO, "cito": CITO, "dcterms": DCTERMS, "foaf": FOAF, "owl": OWL},
-    **{"rdf": RDF, "rdfs": RDFS, "schema": SDO, "skos": SKOS, "xsd": XSD},
+    "bibo": "http://purl.org/ontology/bibo/",
+    "cito": "http://purl.org/spar/cito/",
+    "dcterms": "http://purl.org/dc/terms/",
+    "foaf": "http://xmlns.com/foaf/0.1/",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "schema": "https://schema.org/",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
-SPACES = {"source": "item", "card": "item", **{kind.rstrip(":"): kind.rstrip(":") for kind in HUBS}}
+SPACES = ("item", "method", "concept", "tag", "author")
 SOURCE_CLASSES = {
-    "paper": BIBO.AcademicArticle,
-    "book": BIBO.Book,
-    "post": BIBO.Webpage,
-    "course": SDO.Course,
+    "paper": "bibo:AcademicArticle",
+    "book": "bibo:Book",
+    "post": "bibo:Webpage",
+    "course": "schema:Course",
 }
 PREDICATES = {
-    "TAGGED": DCTERMS.subject,
-    "WRITTEN_BY": DCTERMS.creator,
-    "FROM": CITO.citesAsSourceDocument,
-    "REQUIRES": DCTERMS.requires,
-    "LINKS_TO": CITO.linksTo,
-    "CITES": CITO.cites,
-    "MENTIONS": CITO.discusses,
-    "RUNS": CITO.usesMethodIn,
-    "DESCRIBED_IN": CITO.isDescribedBy,
-    "BROADER": SKOS.broader,
-    "SIMILAR_TO": DCTERMS.relation,
+    "TAGGED": "dcterms:subject",
+    "WRITTEN_BY": "dcterms:creator",
+    "FROM": "cito:citesAsSourceDocument",
+    "REQUIRES": "dcterms:requires",
+    "LINKS_TO": "cito:linksTo",
+    "CITES": "cito:cites",
+    "MENTIONS": "cito:discusses",
+    "RUNS": "cito:usesMethodIn",
+    "DESCRIBED_IN": "cito:isDescribedBy",
+    "BROADER": "skos:broader",
+    "SIMILAR_TO": "dcterms:relation",
 }
 
-Triple = tuple[URIRef, URIRef, URIRef | Literal]
+Triple = tuple[NamedNode, NamedNode, NamedNode | Literal]
+# A predicate's prefixed name, and a node or a plain value. An empty value is left out.
+Fact = tuple[NamedNode, str, NamedNode | str | int | float | None]
 
 
-def to_rdf(index: Index, graph: Elements) -> Graph:
-    """The triples, with the vocabularies and the SPACES bound."""
-    base = _base(index)
-    iris = {key: _iri(base, node) for key, node in graph.nodes.items()}
-    triples = Graph(store="SimpleMemory", bind_namespaces="none")
-    for prefix, space in (VOCABULARIES | {n: f"{base}{n}/" for n in SPACES.values()}).items():
-        triples.bind(prefix, str(space))
-    for key, node in graph.nodes.items():
-        for triple in _describe(iris[key], node, shared_fields(index.library, node), iris):
-            if triple[2] != Literal(""):
-                triples.add(triple)
-    for start, relation, end in graph.edges:
-        triples.add((iris[start], PREDICATES[relation], iris[end]))
-    return triples
+def prefixes(index: Index) -> dict[str, str]:
+    """The vocabularies, and the SPACES of this library's own nodes.
 
-
-class _Turtle(TurtleSerializer):
-    """rdflib's long strings break on text that ends in a backslash and a quote. JSON's are safe."""
-
-    def label(self, node: Any, position: int) -> str:
-        if isinstance(node, Literal) and not node.datatype and not node.language:
-            return json.dumps(str(node), ensure_ascii=False)
-        return super().label(node, position)
-
-    def get_pname(self, uri: Any, gen_prefix: bool = True) -> str | None:
-        """rdflib compares each unbound namespace with all others, and each answer has its own."""
-        if not isinstance(uri, URIRef):
-            return None
-        space = URIRef(uri[: max(uri.rfind("/"), uri.rfind("#")) + 1])
-        bound = self.store.store.prefix(space) is not None
-        return super().get_pname(uri, gen_prefix) if bound or gen_prefix else None
-
-
-def to_turtle(triples: Graph) -> str:
-    file = io.BytesIO()
-    _Turtle(triples).serialize(file)
-    return file.getvalue().decode().rstrip() + "\n"
-
-
-def to_json_ld(triples: Graph) -> str:
-    """With its context inline, so that reading it fetches nothing."""
-    context = {prefix: str(space) for prefix, space in VOCABULARIES.items()}
-    document = json.loads(triples.serialize(format="json-ld", context=context))
-    return json.dumps(_in_order(document), ensure_ascii=False, indent=1) + "\n"
-
-
-def _in_order(value: Any) -> Any:
-    """rdflib's order changes from run to run. Only in a @list does order mean anything."""
-    if isinstance(value, dict):
-        return {k: v if k == "@list" else _in_order(v) for k, v in sorted(value.items())}
-    return sorted(map(_in_order, value), key=json.dumps) if isinstance(value, list) else value
-
-
-def _base(index: Index) -> str:
-    """A library without an id goes by where it is, in a form that gives neither name away."""
+    A library without an id goes by where it is, in a form that gives neither name away.
+    """
     name = index.settings.id or f"{platform.node()}:{index.library.root.as_uri()}"
-    return f"{uuid5(NAMESPACE_URL, f'kb:{name}').urn}#"
+    base = uuid5(NAMESPACE_URL, f"kb:{name}").urn
+    return VOCABULARIES | {space: f"{base}#{space}/" for space in SPACES}
 
 
-def _iri(base: str, node: Node) -> URIRef:
-    space = SPACES[node.kind]
+def triples(index: Index, graph: Elements) -> Iterator[Triple]:
+    """In an order that depends on the graph alone."""
+    for subject, predicate, value in _facts(index, graph):
+        if isinstance(value, NamedNode):
+            yield subject, _term(predicate), value
+        elif value:
+            yield subject, _term(predicate), Literal(value)
+
+
+@cache
+def _term(name: str) -> NamedNode:
+    prefix, _, local = name.partition(":")
+    return NamedNode(VOCABULARIES[prefix] + local)
+
+
+def _facts(index: Index, graph: Elements) -> Iterator[Fact]:
+    spaces, shared_fields = prefixes(index), SharedFields(index)
+    iris = {key: _iri(spaces, node) for key, node in graph.nodes.items()}
+    edges = defaultdict(list)
+    for edge in graph.edges:
+        edges[edge.start].append((PREDICATES[edge.relation], edge.end))
+        if edge.relation == "SIMILAR_TO":  # it has no direction
+            edges[edge.end].append((PREDICATES[edge.relation], edge.start))
+    for key, node in graph.nodes.items():
+        yield from ((iris[key], predicate, iris[end]) for predicate, end in edges.pop(key, ()))
+        yield from _describe(iris[key], node, shared_fields(node), iris)
+    for edge in graph.edges:
+        if likeness := graph.likeness.get(edge):
+            start, end = iris[edge.start], iris[edge.end]
+            statement = NamedNode(f"{start.value}/like/{end.value.rpartition('/')[2]}")
+            yield statement, "rdf:subject", start
+            yield statement, "rdf:predicate", _term(PREDICATES[edge.relation])
+            yield statement, "rdf:object", end
+            yield statement, "rdf:value", likeness.score
+            yield statement, "rdfs:comment", likeness.reason
+
+
+def _iri(spaces: dict[str, str], node: Node) -> NamedNode:
+    space = node.kind if node.kind in SPACES else "item"
     name = node.key if space == "item" else node.key.removeprefix(f"{space}:")
     name = quote(name.replace(" ", "_") if space == "author" else name, safe="")
-    # rdflib would abbreviate these to names that Turtle forbids.
-    name = {"-": "%2D", ".": "%2E"}.get(name[:1], name[:1]) + name[1:]
-    return URIRef(f"{base}{space}/{name}")
+    # rdflib cannot write, or cannot read, a prefixed name that starts or ends so.
+    name = re.sub(r"^[-.]|\.$", lambda sign: f"%{ord(sign[0]):02X}", name)
+    return NamedNode(spaces[space] + name)
 
 
 def _describe(
-    iri: URIRef, node: Node, fields: dict[str, Any], iris: dict[str, URIRef]
-) -> Iterator[Triple]:
+    iri: NamedNode, node: Node, fields: dict[str, Any], iris: dict[str, NamedNode]
+) -> Iterator[Fact]:
     if node.kind in ("tag", "concept"):
-        yield iri, RDF.type, SKOS.Concept
-        yield iri, SKOS.prefLabel, Literal(node.title)
-        yield from ((iri, SKOS.altLabel, Literal(alias)) for alias in node.aliases)
+        yield iri, "rdf:type", _term("skos:Concept")
+        yield iri, "skos:prefLabel", node.title
+        yield from ((iri, "skos:altLabel", alias) for alias in node.aliases)
     elif node.kind == "author":
-        yield iri, RDF.type, FOAF.Agent
-        yield iri, FOAF.name, Literal(node.title)
+        yield iri, "rdf:type", _term("foaf:Agent")
+        yield iri, "foaf:name", node.title
     else:
-        yield iri, DCTERMS.identifier, Literal(fields["id"])
-        yield iri, DCTERMS.title, Literal(node.title)
-        yield iri, DCTERMS.type, Literal(fields["type"])
+        yield iri, "dcterms:identifier", fields["id"]
+        yield iri, "dcterms:title", node.title
+        yield iri, "dcterms:type", fields["type"]
     if node.kind == "source":
         yield from _source(iri, fields)
         yield from _author_list(iri, fields["authors"], iris)
@@ -137,47 +133,46 @@ def _describe(
         yield from _card(iri, fields)
     elif node.kind == "method":
         yield from _code(iri)
-        yield iri, DCTERMS.description, Literal(methods()[fields["id"]].summary)
+        yield iri, "dcterms:description", methods()[fields["id"]].summary
 
 
-def _source(iri: URIRef, fields: dict[str, Any]) -> Iterator[Triple]:
-    yield iri, RDF.type, SOURCE_CLASSES.get(fields["type"], BIBO.Document)
-    if fields["year"]:
-        yield iri, DCTERMS.issued, Literal(fields["year"])
-    yield iri, BIBO.uri, Literal(fields["url"])
+def _source(iri: NamedNode, fields: dict[str, Any]) -> Iterator[Fact]:
+    yield iri, "rdf:type", _term(SOURCE_CLASSES.get(fields["type"], "bibo:Document"))
+    yield iri, "dcterms:issued", fields["year"]
+    yield iri, "bibo:uri", fields["url"]
     doi = find_doi(fields["doi"] or fields["url"])
-    yield iri, BIBO.doi, Literal(doi or fields["doi"])
+    yield iri, "bibo:doi", doi or fields["doi"]
     # These are the same in every library, so they are what joins two exports.
     if doi:
-        yield iri, SDO.sameAs, URIRef(f"https://doi.org/{quote(doi.lower(), safe='/():;')}")
+        yield iri, "schema:sameAs", NamedNode(f"https://doi.org/{quote(doi.lower(), safe='/():;')}")
     if fields["arxiv"]:
-        yield iri, SDO.sameAs, URIRef(f"https://arxiv.org/abs/{quote(fields['arxiv'])}")
+        yield iri, "schema:sameAs", NamedNode(f"https://arxiv.org/abs/{quote(fields['arxiv'])}")
 
 
-def _author_list(iri: URIRef, authors: list[str], iris: dict[str, URIRef]) -> Iterator[Triple]:
+def _author_list(iri: NamedNode, authors: list[str], iris: dict[str, NamedNode]) -> Iterator[Fact]:
     """dcterms:creator has no order, and authors care about theirs."""
-    sequence = URIRef(f"{iri}/authors")
     if keys := [f"author:{name}" for name in map(author_name, authors) if name]:
-        yield iri, BIBO.authorList, sequence
-        yield sequence, RDF.type, RDF.Seq
-        yield from ((sequence, RDF[f"_{n}"], iris[key]) for n, key in enumerate(keys, 1))
+        sequence = NamedNode(f"{iri.value}/authors")
+        yield iri, "bibo:authorList", sequence
+        yield sequence, "rdf:type", _term("rdf:Seq")
+        yield from ((sequence, f"rdf:_{n}", iris[key]) for n, key in enumerate(keys, 1))
 
 
-def _card(iri: URIRef, fields: dict[str, Any]) -> Iterator[Triple]:
-    yield iri, RDF.type, SDO.Question
-    yield iri, SDO.text, Literal(fields["question"])
+def _card(iri: NamedNode, fields: dict[str, Any]) -> Iterator[Fact]:
+    yield iri, "rdf:type", _term("schema:Question")
+    yield iri, "schema:text", fields["question"]
     if fields["answer"]:
-        answer = URIRef(f"{iri}/answer")
-        yield iri, SDO.acceptedAnswer, answer
-        yield answer, RDF.type, SDO.Answer
-        yield answer, SDO.text, Literal(fields["answer"])
+        answer = NamedNode(f"{iri.value}/answer")
+        yield iri, "schema:acceptedAnswer", answer
+        yield answer, "rdf:type", _term("schema:Answer")
+        yield answer, "schema:text", fields["answer"]
     if fields["code"]:
-        code = URIRef(f"{iri}/code")
-        yield iri, SDO.hasPart, code
+        code = NamedNode(f"{iri.value}/code")
+        yield iri, "schema:hasPart", code
         yield from _code(code)
-        yield code, SDO.text, Literal(fields["code"])
+        yield code, "schema:text", fields["code"]
 
 
-def _code(iri: URIRef) -> Iterator[Triple]:
-    yield iri, RDF.type, SDO.SoftwareSourceCode
-    yield iri, SDO.programmingLanguage, Literal("Python")
+def _code(iri: NamedNode) -> Iterator[Fact]:
+    yield iri, "rdf:type", _term("schema:SoftwareSourceCode")
+    yield iri, "schema:programmingLanguage", "Python"

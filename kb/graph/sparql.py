@@ -1,19 +1,32 @@
-"""SPARQL over the library's triples. A query can read them, and nothing else."""
+"""SPARQL over the library's triples. A query can read them, and nothing else.
 
+rdflib reads the query first, to refuse it or to say where it is wrong. Oxigraph answers it.
+"""
+
+import json
 import re
-from collections.abc import Iterator
-from typing import Any
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, TypeVar
 
+from pyoxigraph import QueryBoolean, QuerySolutions, Store
 from pyparsing import ParseBaseException, ParseResults
-from rdflib import Graph, URIRef, Variable
-from rdflib.plugins.sparql.algebra import translateQuery, traverse
+from rdflib import Literal, Variable
 from rdflib.plugins.sparql.parser import parseQuery, parseUpdate
 from rdflib.plugins.sparql.parserutils import CompValue
 from rdflib.query import Result
 
 from kb.errors import UsageError, did_you_mean
+from kb.graph.rdf import prefixes
+from kb.graph.rdf_text import rdflib_graph, rdflib_term
+from kb.graph.triple_store import triple_store
+from kb.index import Index
 
-# rdflib follows SERVICE to the network whatever its settings say, and FROM if it has a dataset.
+T = TypeVar("T")
+LONGEST = 100_000  # characters
+STACK = 2**29  # bytes, of which only those in use take memory
 REFUSED = {
     "ServiceGraphPattern": "SERVICE is refused: a query opens no connection.",
     "DatasetClause": "FROM is refused: a query reads this library alone. Leave it out.",
@@ -21,32 +34,79 @@ REFUSED = {
 }
 
 
-def run_sparql(triples: Graph, text: str) -> Result:
+def run_sparql(index: Index, text: str) -> Result:
     """The whole answer to a SELECT, ASK, CONSTRUCT or DESCRIBE; a UsageError for anything else."""
-    try:
-        tree = _parse(text)
-        parts = list(_walk(tree))
-        for part in parts:
-            if isinstance(part, CompValue) and part.name in REFUSED:
-                raise UsageError(REFUSED[part.name])
-        _expand_names(tree, text, {prefix: str(space) for prefix, space in triples.namespaces()})
-        variables = [part for part in parts if isinstance(part, Variable)]
-        if tree[1].name == "DescribeQuery" and not tree[1].var:
-            tree[1]["var"] = variables  # rdflib fails on DESCRIBE *
-        selects_all = tree[1].name == "SelectQuery" and not tree[1].projection
-        result = triples.query(translateQuery(tree))
-        len(result)  # rdflib works lazily, and would fail later
-    except UsageError:
-        raise
-    except RecursionError:
-        raise UsageError("The query is too long or too deeply nested. Split it.") from None
-    except Exception as error:  # rdflib raises Exception itself, and lets re.error through
-        raise UsageError(f"The query cannot be answered: {error}.") from error
-    if selects_all and result.vars:
-        result.vars.sort(key=variables.index)
-    if result.graph is not None:
-        result.graph.namespace_manager = triples.namespace_manager
+    if len(text) > LONGEST:
+        raise UsageError(f"A query has at most {LONGEST:,} characters.")
+    bound, tree = prefixes(index), _parse(text)
+    parts = list(_walk(tree))
+    for part in parts:
+        if isinstance(part, CompValue) and part.name in REFUSED:
+            raise UsageError(REFUSED[part.name])
+        if isinstance(part, CompValue) and part.name in ("Builtin_REGEX", "Builtin_REPLACE"):
+            _check_pattern(part)
+    _check_prefixes(parts, text, bound)
+    _apart(partial(check_without_service, text, bound))
+    kind = tree[1].name.removesuffix("Query").upper()
+    result = _apart(partial(_answer, triple_store(index), text, bound, Result(kind)))
+    if result.vars and not tree[1].projection:  # SELECT *, in the order written
+        result.vars.sort(key=[part for part in parts if isinstance(part, Variable)].index)
     return result
+
+
+def _answer(store: Store, text: str, bound: dict[str, str], result: Result) -> Result:
+    answer = store.query(text, prefixes=bound)
+    if isinstance(answer, QueryBoolean):
+        result.askAnswer = bool(answer)
+    elif isinstance(answer, QuerySolutions):
+        result.vars = [Variable(variable.value) for variable in answer.variables]
+        rows = (zip(result.vars, row, strict=True) for row in answer)
+        result.bindings = [
+            {name: rdflib_term(term) for name, term in row if term is not None} for row in rows
+        ]
+    else:
+        result.graph = rdflib_graph(answer, bound)
+    return result
+
+
+def _apart(work: Callable[[], T]) -> T:
+    """In a thread, since Oxigraph heeds no Ctrl-C, and a long query needs a deep stack."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error.with_traceback(None))
+
+    usual = threading.stack_size(STACK)
+    try:
+        threading.Thread(target=run, daemon=True).start()
+    finally:
+        threading.stack_size(usual)
+    try:
+        return outcome.result()
+    except (SyntaxError, RuntimeError, UnicodeError) as error:
+        raise UsageError(f"The query cannot be answered: {str(error)[:300]}") from None
+
+
+def check_without_service(text: str, bound: dict[str, str]) -> None:
+    """Oxigraph would follow SERVICE, and its parser might see one where rdflib's saw none.
+
+    So it must first accept the query with that word misspelt, which it does only where the word is
+    part of a name, a string or a comment.
+    """
+    Store().query(re.sub("(?i)(servic)e", r"\1q", text), prefixes=bound)
+
+
+def _check_pattern(call: CompValue) -> None:
+    """In SPARQL a broken pattern matches nothing, and gives no error."""
+    parts = _walk(call.pattern)
+    leaves = [part for part in parts if not isinstance(part, CompValue | ParseResults | list)]
+    if len(leaves) == 1 and isinstance(leaves[0], Literal) and not call.flags:
+        pattern = json.dumps(str(leaves[0]), ensure_ascii=False)
+        if not Store().query(f'ASK {{ BIND(regex("", {pattern}) AS ?x) FILTER bound(?x) }}'):
+            raise UsageError(f"The query cannot be answered: {pattern} is no regular expression.")
 
 
 def _parse(text: str) -> ParseResults:
@@ -57,12 +117,16 @@ def _parse(text: str) -> ParseResults:
             raise UsageError("Updates are refused: to change the graph, edit its files.") from None
         advice = "this is not SPARQL from here on. Check the spelling, brackets and quotes."
         raise _error_at(error.pstr, error.loc, advice) from None
+    except RecursionError:
+        raise UsageError("The query is too long or too deeply nested. Split it.") from None
+    except Exception as error:  # rdflib raises Exception itself, as for a bad \u escape
+        raise UsageError(f"The query cannot be answered: {error}.") from error
 
 
 def _is_update(text: str) -> bool:
     try:
         return bool(parseUpdate(text).request)
-    except ParseBaseException:
+    except (ParseBaseException, RecursionError):
         return False
 
 
@@ -74,24 +138,15 @@ def _walk(part: Any) -> Iterator[Any]:
             yield from _walk(child)
 
 
-def _expand_names(tree: ParseResults, text: str, prefixes: dict[str, str]) -> None:
-    """Write each prefixed name out in full.
-
-    rdflib keeps one prefix to a namespace, so a user's own `dc:` would unbind `dcterms:`.
-    """
-    prefixes |= {line.prefix or "": line.iri for line in tree[0] if line.name == "PrefixDecl"}
-
-    def expand(part: Any) -> URIRef | None:
-        if not (isinstance(part, CompValue) and part.name == "pname"):
-            return None
-        if (prefix := part.prefix or "") not in prefixes:
+def _check_prefixes(parts: list[Any], text: str, bound: dict[str, str]) -> None:
+    named = [part for part in parts if isinstance(part, CompValue)]
+    known = {*bound, *(part.prefix or "" for part in named if part.name == "PrefixDecl")}
+    for prefix in (part.prefix or "" for part in named if part.name == "pname"):
+        if prefix not in known:
             place = re.search(rf"(?<![\w<]){re.escape(prefix)}:", text)
-            hint = did_you_mean(prefix, prefixes) or " Declare it with PREFIX."
+            hint = did_you_mean(prefix, known) or " Declare it with PREFIX."
             message = f'the prefix "{prefix}:" is not known.{hint}'
             raise _error_at(text, place.start() if place else 0, message)
-        return URIRef(str(prefixes[prefix]) + (part.localname or "").replace("\\", ""))
-
-    tree[1] = traverse(tree[1], visitPost=expand)
 
 
 def _error_at(text: str, place: int, message: str) -> UsageError:

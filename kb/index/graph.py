@@ -13,6 +13,10 @@ def edges(index: Index) -> list[Edge]:
     return list(map(Edge._make, index.rows(sql)))
 
 
+def edge_count(index: Index) -> int:
+    return int(index.column("SELECT count(*) FROM edges")[0])
+
+
 def edges_at(index: Index, key: str, broken: bool = False) -> list[tuple[str, str, bool]]:
     """Each edge's other end, its relation, and whether it points away from this node."""
     return index.rows(

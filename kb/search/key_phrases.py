@@ -34,7 +34,7 @@ class Tally:
         return self.titles[stems] + IN_TEXT * (self.items[stems] - self.titles[stems])
 
     def written(self, stems: Stems) -> str:
-        """The commonest form, with as few capitals as any item gives it, unless it is an acronym."""
+        """The commonest form, with the fewest capitals that it has unless it is an acronym."""
         spellings = self._spellings[stems]
         usual = Counter(spellings).most_common(1)[0][0]
         alike = (text for text in spellings if text.lower() == usual.lower())

@@ -78,8 +78,8 @@ def update(index: Index, exact: bool = False) -> None:
 
 
 def state(index: Index) -> str:
-    """Differs whenever the same files may have other edges."""
-    return str(_state(index))
+    """Differs once any item has been indexed again, or the same items may have other edges."""
+    return f"{store.version(index)} {_state(index)}"
 
 
 def _state(index: Index) -> tuple[str, int, int]:

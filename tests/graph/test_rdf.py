@@ -9,8 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rdflib import DCTERMS, RDF, SDO, Graph, Literal, URIRef
 
-from kb.graph.elements import elements
-from kb.graph.rdf import to_rdf, to_turtle
+from kb.api import rdf_text
 
 # rdflib's JSON-LD reader uses a class that rdflib has deprecated.
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
@@ -78,8 +77,7 @@ def test_odd_names_give_valid_iris_and_the_same_triples_in_both_syntaxes(desk):
         assert isinstance(term, Literal) or ABSOLUTE.fullmatch(term)
     document = desk("export", "json-ld").stdout
     assert isinstance(json.loads(document)["@context"], dict)
-    desk.base.index.refresh()
-    built = to_rdf(desk.base.index, elements(desk.base.index))
+    built = desk.base.rdf()
     assert set(Graph().parse(data=document, format="json-ld")) == set(turtle) == set(built)
 
 
@@ -87,7 +85,7 @@ def test_odd_names_give_valid_iris_and_the_same_triples_in_both_syntaxes(desk):
 @given(st.text("\"\\\n\r\t'a\x00é"))
 def test_turtle_keeps_any_text(text):
     graph = Graph().add((URIRef("urn:x:y"), DCTERMS.title, Literal(text)))
-    assert set(Graph().parse(data=to_turtle(graph), format="turtle")) == set(graph)
+    assert set(Graph().parse(data=rdf_text(graph), format="turtle")) == set(graph)
 
 
 @pytest.mark.parametrize("has_id", [True, False])

@@ -3,13 +3,13 @@
 import json
 import socketserver
 import threading
-from http.client import RemoteDisconnected
 
 import pytest
+from pyoxigraph import Store
 from rdflib import DCTERMS, Graph, Literal
 
 from kb.errors import UsageError
-from kb.graph.sparql import run_sparql
+from kb.graph.sparql import check_without_service
 
 YEARS = """SELECT * { ?paper a bibo:AcademicArticle ; dcterms:title ?title
     OPTIONAL { ?paper dcterms:issued ?year } } ORDER BY ?paper"""
@@ -91,10 +91,12 @@ def test_own_prefixes_leave_the_bound_ones_alone(papers):
         ("SELECT * {\n  ?s dcterm:title ?o }", "Line 2, column 6"),
         ('SELECT * { ?s ?p ?o FILTER regex(?o, "(") }', "cannot be answered"),
         ("ASK " + "{" * 500 + "}" * 500, "deeply nested"),
+        ("ASK {}" + " " * 100_000, "at most 100,000"),
+        ("SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o }", "cannot be answered"),
         ("DELETE WHERE { ?s ?p ?o }", "Updates are refused"),
         ("", "Line 1, column 1"),
     ],
-    ids=["syntax", "prefix", "regex", "depth", "update", "empty"],
+    ids=["syntax", "prefix", "regex", "depth", "length", "grouping", "update", "empty"],
 )
 def test_errors(papers, query, message):
     assert message in papers("sparql", query, status=2).stderr
@@ -103,11 +105,35 @@ def test_errors(papers, query, message):
 def test_nothing_connects(server, papers):
     for query in OUTSIDE:
         with pytest.raises(UsageError, match="refused"):
-            run_sparql(Graph(), query.replace("URL", server.url))
+            papers.base.sparql(query.replace("URL", server.url))
     papers("sparql", OUTSIDE[0].replace("URL", server.url), status=2)
     papers("sparql", f"DESCRIBE <{server.url}>")
     assert server.connections == 0
-    # The server would have noticed: rdflib by itself does connect.
-    with pytest.raises(RemoteDisconnected):
-        list(Graph().query(OUTSIDE[0].replace("URL", server.url)))
+    # The server would have noticed: Oxigraph by itself does connect.
+    with pytest.raises(OSError):
+        list(Store().query(OUTSIDE[0].replace("URL", server.url)))
     assert server.connections == 1
+
+
+def test_the_engine_itself_is_asked_whether_it_sees_a_service(server):
+    for query in OUTSIDE[:11]:
+        with pytest.raises(SyntaxError):
+            check_without_service(query.replace("URL", server.url), {})
+    check_without_service('PREFIX service: <x:> ASK { ?service service:a "Service" } # SERVICE', {})
+    assert server.connections == 0
+
+
+def test_the_kept_triples_follow_every_edit(papers):
+    def labels():
+        query = "SELECT ?t { { ?s dcterms:title ?t } UNION { ?s skos:altLabel ?t } } ORDER BY ?t"
+        return [str(row.t) for row in papers.base.sparql(query)]
+
+    assert labels() == labels() == ["=SERVICE", "Second"]
+    papers.paper("b", "title: Other")
+    assert labels() == ["=SERVICE", "Other"]
+    for alias in ("x", "y"):
+        papers.write("concepts/c.md", f"---\naliases: [{alias}]\n---\n")
+        assert labels() == ["=SERVICE", "Other", alias]
+    (folder,) = (papers.base.library.cache / "triples").iterdir()
+    (folder / "CURRENT").write_text("damaged")
+    assert labels() == ["=SERVICE", "Other", "y"]

@@ -14,11 +14,11 @@ from kb_cli.arguments import Format
 from kb_cli.context import reading
 from kb_cli.render.listing import show
 from kb_cli.terminal import say
-from kb_cli.waiting import working
 
 if TYPE_CHECKING:
-    from rdflib import Graph
     from rdflib.query import Result
+
+    from kb.api import KnowledgeBase
 
 
 def sparql(
@@ -29,7 +29,7 @@ def sparql(
 
     \b
     Bound already: bibo cito dcterms foaf owl rdf rdfs schema skos xsd,
-    and item, tag, author and method for this library's own nodes.
+    and item, tag, author, concept and method for this library's own nodes.
 
     Example: kb sparql 'SELECT ?title { ?card a schema:Question ; dcterms:title ?title }'
     """
@@ -37,28 +37,24 @@ def sparql(
 
     logging.getLogger("rdflib").setLevel(logging.ERROR)  # it logs a traceback for an odd literal
     text = sys.stdin.read() if query == "-" else query
-    with reading() as base:
-        triples = base.rdf()
-    with working("Asking"):
-        result = base.sparql(text, triples)
+    with reading(label="Asking") as base:
+        result = base.sparql(text)
     if result.type == "ASK":
         say(str(result.askAnswer).lower())
     elif result.graph is None:
-        _list_rows(triples, result, form)
+        _list_rows(base, result, form)
     elif form in ("table", "json"):
         say(escaped(rdf_text(result.graph, json=form == "json")).rstrip())
     else:
         raise UsageError(f"{result.type} gives Turtle, or JSON-LD with --format json.")
 
 
-def _list_rows(triples: "Graph", result: "Result", form: str) -> None:
-    from rdflib import DCTERMS
-
+def _list_rows(base: "KnowledgeBase", result: "Result", form: str) -> None:
     names = list(map(str, result.vars or ()))
     rows: list[dict[str, Any]] = [
         {str(name): row.get(name) for name in result.vars or ()} for row in result.bindings
     ]
-    prefixes = list(triples.namespaces())
+    prefixes = list(base.rdf_prefixes().items())
 
     def columns() -> dict[str, list[str]]:
         return {name: [_short(row[name], prefixes) for row in rows] for name in names}
@@ -66,8 +62,18 @@ def _list_rows(triples: "Graph", result: "Result", form: str) -> None:
     if form == "ids":
         # An item goes by its id, which other commands take.
         terms = [row[name] for row in rows for name in names[:1] if row[name] is not None]
-        rows = [{names[0]: triples.value(term, DCTERMS.identifier) or term} for term in terms]
+        ids = _ids(base, terms)
+        rows = [{names[0]: ids.get(term, term)} for term in terms]
     show(({name: _plain(term) for name, term in row.items()} for row in rows), form, names, columns)
+
+
+def _ids(base: "KnowledgeBase", terms: list[Any]) -> dict[Any, Any]:
+    from rdflib import URIRef, Variable
+
+    iris = [term.n3() for term in terms if isinstance(term, URIRef)]
+    among = f"VALUES ?item {{ {' '.join(iris)} }}" if len(iris) < 500 else ""
+    result = base.sparql(f"SELECT ?item ?id {{ {among} ?item dcterms:identifier ?id }}")
+    return {row[Variable("item")]: row[Variable("id")] for row in result.bindings}
 
 
 def _plain(term: Any) -> object:

@@ -1,0 +1,42 @@
+"""The library's triples in an Oxigraph store in the cache, so that only the first query waits."""
+
+import shutil
+from hashlib import blake2b
+from pathlib import Path
+
+from pyoxigraph import Quad, Store
+
+from kb.graph.elements import elements
+from kb.graph.rdf import prefixes, triples
+from kb.index import Index
+from kb.index.concepts import all_concepts
+from kb.index.graph import edge_count
+from kb.library.files import Lock
+from kb.search import similarity
+
+
+def triple_store(index: Index) -> Store:
+    """The store of an index that is fresh."""
+    similarity.update(index)
+    state = (similarity.state(index), edge_count(index), all_concepts(index), prefixes(index))
+    folder = index.library.cache / "triples" / blake2b(ascii(state).encode()).hexdigest()[:16]
+    with Lock().on(index.library.cache / "triples-lock"):
+        try:
+            return Store.read_only(str(folder))
+        except (OSError, RuntimeError):  # it is not there, or is damaged
+            return _build(index, folder)
+
+
+def _build(index: Index, folder: Path) -> Store:
+    def fill(store: Store) -> Store:
+        store.bulk_extend(Quad(*triple) for triple in triples(index, elements(index)))
+        return store
+
+    shutil.rmtree(folder.parent, ignore_errors=True)
+    try:
+        (draft := folder.with_name("draft")).mkdir(parents=True)
+        fill(Store(draft)).flush()  # it is closed here, and gets its name only once it is whole
+        return Store.read_only(str(draft.rename(folder)))
+    except OSError:  # the disk is full
+        shutil.rmtree(folder.parent, ignore_errors=True)
+        return fill(Store())
