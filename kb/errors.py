@@ -23,6 +23,7 @@ class Problem(NamedTuple):
     line: int
     message: str
     serious: bool = True  # False for a remark, which leaves the exit status alone
+    doubtful: bool = False  # the entry arrived, but may have been misread
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}"

@@ -1,5 +1,6 @@
 """The rules for logs, reading lists and bibliographies: sources, ideas and numbered cards."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -89,7 +90,16 @@ class ListRules(Rules):
     def _by_edit(self, new: Mapping[int, Item], old: Iterable[Base]) -> Iterable[tuple[int, Base]]:
         def words(item: Item) -> list[str]:
             stemmed = stems(item.title)
-            return [*stemmed, "".join(stemmed), item.body, *clues(item), identity(item).author]
+            # A title that was misread is among the authors, or in the first note.
+            line = stems(" ".join((*item.authors, item.body.partition("\n")[0][:500])))
+            return [
+                *stemmed,
+                *line,
+                "".join(stemmed),
+                item.body,
+                *clues(item),
+                identity(item).author,
+            ]
 
         vanished = {base: words(base.item) for base in old if not base.left}
         appeared = {at: words(item) for at, item in new.items() if not self.draft.find(item)}
@@ -137,8 +147,13 @@ def _is_within(one: Item, other: Item) -> bool:
     said = " ".join(
         " ".join(v) if isinstance(v, tuple) else str(v) for v in other._replace(type="")
     )
-    telling = (one.title, *one.authors[:1], one.year, one.volume, one.edition, one.chapter)
-    words = set(plain_words(" ".join(telling))) - {"et", "al", "and"}
+    said += " " + " ".join(
+        re.sub(r"\.( (?=\w\.))?", "", author) for author in other.authors
+    )  # Roe JK
+    family = one.authors[0].partition(",")[0] if one.authors else ""
+    telling = " ".join((one.title, family, one.year, one.volume, one.edition, one.chapter))
+    said, telling = (re.sub(r"(?<=\b\d{4})[a-z]\b", "", text) for text in (said, telling))  # 2018a
+    words = set(plain_words(telling)) - {"et", "al", "and", "by"}
     return bool(words) and words <= set(plain_words(said))
 
 

@@ -31,6 +31,11 @@ class Report:
     passed_over: dict[str, list[str]] = field(default_factory=dict)  # paths, by what they are
 
     @property
+    def doubtful(self) -> list[Problem]:
+        """The entries that arrived, but may have been misread."""
+        return [problem for problem in self.problems if problem.doubtful]
+
+    @property
     def failed(self) -> bool:
         """Whether a file or an entry did not arrive."""
         return any(problem.serious for problem in self.problems)

@@ -127,7 +127,8 @@ def test_contents_and_remarks_are_no_entries_and_topics_are_tags():
         ("## Day 12 (2021/03/04)", "2021-03-04"),
         ("## 2021\n### March\n#### Mar 4", "2021-03-04"),
         ("## March 2021", "2021-03"),
-        ("## 04.03.2021", "2021-03-04"),
+        ("## 24.03.2021", "2021-03-24"),
+        ("## 04.04.2021", "2021-04-04"),
         ("## 2021-03-04\n## Week 2", ""),
         ("## 2021-02-31", ""),
         ("## 2021", ""),
@@ -139,11 +140,68 @@ def test_a_date_heading_says_when_it_was_read(headings, read):
     assert (waiting.read, waiting.status) == ("", "")
 
 
+@pytest.mark.parametrize(
+    ("other", "read"),
+    [
+        ("25/03/2021", "2021-03-04"),
+        ("03/25/2021", "2021-04-03"),
+        ("05/06/2021", ""),
+        ("25/03/2021 and 03/25/2021", ""),
+        ("https://example.org/25/03/2021", ""),
+        ("25/03/2021 and 31/31/2021", "2021-03-04"),
+    ],
+)
+@pytest.mark.parametrize(
+    "entry", ["### 04/03/2021\n- Waves", "- 04/03/2021: Waves", "- Waves\n  - Read on: 04/03/2021"]
+)
+def test_a_file_has_one_order_of_day_and_month(entry, other, read):
+    ((_, item),), problems = read_log(f"## Papers\n{entry}\n  - again on {other}\n")
+    assert (item.title, item.read, item.status) == ("Waves", read, "read")
+    assert ["day or month" in problem.message for problem in problems] == [True] * (not read)
+
+
 def test_assumptions_are_said_once():
-    _, problems = read_log(f"## 04/03/2021\n- [Waves]({U})\n- [Foam]({U}2)\n")
-    assert [(p.line, p.serious) for p in problems] == [(1, False), (2, False)]
-    assert "day first" in problems[0].message
-    assert "read as a paper, like 1 more" in problems[1].message
+    _, (kind, date) = read_log(f"## 04/03/2021\n- [Waves]({U})\n- [Foam]({U}2)\n")
+    assert "read as a paper, like 1 more" in kind.message
+    assert "has no date, like 1 more" in date.message
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "year"),
+    [
+        ("Date", "November 2023", "2023"),
+        ("Date", "13/11/2023", "2023"),
+        ("年份", "2012年", "2012"),
+        ("Venue", "ICML 2019", "2019"),
+        ("Date read", "November 2023", ""),
+        ("Citations", "1999", ""),
+        ("Id", "2001.00001", ""),
+        ("Code", "https://example.org/a-2020", ""),
+        ("Summary", "Why the sea rose in 1953", ""),
+    ],
+)
+def test_a_column_of_dates_gives_the_year(column, cell, year):
+    (item,) = items(f"| Title | {column} |\n|-|-|\n| Tides of 1900 | {cell} |\n")
+    assert item.year == year
+
+
+@pytest.mark.parametrize(
+    "heading", ["The bulges (Slides 4-6)", "Lecture 3", "Slides", "Our slides"]
+)
+@pytest.mark.parametrize(
+    "bullet", ["The near side is pulled harder.", "**Near side:** pulled hard"]
+)
+def test_prose_is_no_list_whatever_its_heading(heading, bullet):
+    assert not recognises(f"# Tides\n## {heading}\nThe moon pulls.\n\n- {bullet}\n- {bullet}\n")
+
+
+def test_a_numbered_lecture_is_no_section_of_talks():
+    assert not recognises("# Tides\n## Lecture 3\n- the near side\n- the far side\n")
+
+
+def test_a_heading_that_is_kept_nowhere_is_reported():
+    text = "# Mine\n## Papers\n### Sea ice\n- Waves\n### Ask Ada\n### 2021-03-04 wet day\n- Foam\n"
+    assert [problem.line for problem in read_log(text)[1]] == [5, 6]
 
 
 def test_a_table_of_results_stays_a_note():

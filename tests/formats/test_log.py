@@ -25,6 +25,7 @@ TIDES = Item(
     type="paper",
     title="Tides of the inner sea",
     authors=("Lee, C.",),
+    et_al=True,
     url="https://doi.org/10.1234/tide(19)7",
     doi="10.1234/tide(19)7",
     tags=("ocean_physics", "tides"),
@@ -146,7 +147,7 @@ def test_headings_give_types_and_topics():
 def test_lines_outside_any_entry_are_reported_by_number():
     entries, problems = read_log("Hello there.\n## Papers\n- a\n## Shopping\n- milk\n  - oat\n")
     assert len(entries) == 1
-    assert [(p.line, p.serious) for p in problems] == [(n, False) for n in (1, 5, 6)]
+    assert [(p.line, p.serious) for p in problems] == [(n, False) for n in (1, 4, 5, 6)]
 
 
 def test_a_file_with_no_section_is_a_serious_problem():
@@ -192,10 +193,7 @@ def test_every_line_is_kept_or_reported_and_notes_are_only_a_list(section, parts
     reported = {problem.line for problem in problems}
     last = min((p.line for p in problems if p.serious), default=len(lines) + 1)
     for number in map(int, re.findall(r"w(\d+)w", text)):
-        # A heading with no entry under it has nothing to be kept on.
-        bare = not re.match(r" *(-|•|1\.) ", lines[number - 1])
-        heading = bare and ({"---", "==="} & set(lines[number:]) or max(reported | {0}) > number)
-        assert f"w{number}w" in str(entries) or number in reported or number > last or heading
+        assert f"w{number}w" in str(entries) or number in reported or number > last
     for entry in entries:
         top = {token.type for token in MarkdownIt().parse(entry.item.body) if token.level == 0}
         assert all("_list_" in kind for kind in top)

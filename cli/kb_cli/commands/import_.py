@@ -43,9 +43,14 @@ def import_(
     base = open_library()
     with working("Importing"):
         report = base.import_files(*files or (), dry_run=dry_run, kind=kind, progress=progress)
+    if report.doubtful:
+        remark(f"Check {counted(len(report.doubtful), 'title')}. Setting one in bold settles it.")
+    for problem in report.doubtful:
+        remark(problem)
     _say_kinds(report)
     for problem in sorted(report.problems, key=lambda problem: problem.serious):
-        remark(problem)
+        if not problem.doubtful:
+            remark(problem)
     _show(report)
     _advise(report)
     if dry_run:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from kb.errors import KbError
 from kb.formats import limits
-from kb.formats.log.dates import FIGURES
+from kb.formats.log.dates import DATE
 from kb.formats.log.inline import Line
 from kb.formats.log.notes import as_list, note
 from kb.formats.log.outline import Node
-from kb.formats.log.titles import card_title_end, cut, read_marks
+from kb.formats.log.titles import cut, read_marks, without_addresses
 from kb.model import Entry, Item, key, plain_words
 
 NUMBER = r"(?:#|cards? ?#?|no\. ?)?~?(\d{1,18}[a-z]?)\b(\??)"
@@ -21,7 +21,13 @@ LEAD = re.compile(
     r"(?P<stop> ?[:：](?!\d\d\b)|[.)](?!\S)| [-–—]+(?!\S)| ?—|\s*$|(?=\s))\s*",
     re.IGNORECASE,
 )
-DATE = re.compile(rf"(?:{FIGURES})\b[\s:,–—-]*")
+PAGE = r"(?:pp?\.? ?|pages? |ch(?:apter|\.)? ?|sec(?:tion|\.) ?|§ ?)\d"
+# Where a card's reference starts: an address, `see`, or the aside that cites a page or authors.
+REFERENCE = re.compile(
+    r"\0|(?:[(\[]|[,;:]\s|\s[-–—]+\s|—)\s*(?:also )?(?i:see|cf)\b|(?<=[.?!])\s(?:See|[Cc]f)\b"
+)
+CITED = re.compile(rf"(?:[,(]|\s[-–—]|\b[A-Z]\w*|\bbook)\s*\b(?={PAGE})|\b[ea]t\.? al\b")
+ASIDE = re.compile(r"\s[-–—]+\s|—|:\s(?=[A-Z])|\s\((?![^()]*\))")
 
 
 class CardLine(NamedTuple):
@@ -54,16 +60,14 @@ def read_cards(item: Item, line: Line, ordinal: str) -> Reading:
     lead = LEAD.match(line.text)
     if lead and (lead["stop"] or not (ordinal or _is_quantity(lead, line.text))):
         numbers = _numbers(lead["numbers"]) if lead["numbers"] else {"": False}
-        if line.part(0, lead.start("stop")).is_struck():
-            item = item._replace(status="struck out")
+        item = _struck(item, line.part(0, lead.start("stop")))
         notes += [note(lead["aside"])] if lead["aside"] else []
         line = line.part(lead.end())
     elif not ordinal:
         remark = "this line starts with no card number, such as `12:`, so it is kept as an idea."
-    end = card_title_end(line)
+    end = _title_end(line)
     title, rest = cut(line, end)
-    if line.part(0, end).is_struck():
-        item = item._replace(status="struck out")
+    item = _struck(item, line.part(0, end))
     links = line.links()
     item = item._replace(title=title, url=links[0].address if links else "")
     notes += [note(link.address) for link in line.part(0, end).links()[1:]]
@@ -77,6 +81,22 @@ def read_cards(item: Item, line: Line, ordinal: str) -> Reading:
         for number, unsure in numbers.items()
     ]
     return Reading(cards, notes, remark)
+
+
+def _struck(item: Item, words: Line) -> Item:
+    return item._replace(status="struck out") if words.is_struck() else item
+
+
+def _title_end(line: Line) -> int:
+    text = without_addresses(line)
+    ends = [found.start() for found in REFERENCE.finditer(text)]
+    ends += [link.start for link in line.links() if re.search(r"\s[-–—]\s$", text[: link.start])]
+    for cited in CITED.finditer(text):
+        if asides := list(ASIDE.finditer(text[: cited.end() + 1])):
+            ends.append(asides[-1].start())
+        elif cited[0][0] == "," and not re.search(rf"\b{PAGE}", text[: cited.start()]):
+            ends.append(cited.start())
+    return min(filter(None, ends), default=len(text))
 
 
 def _is_quantity(lead: re.Match[str], text: str) -> bool:

@@ -61,8 +61,9 @@ def _lines(item: Item, exact: set[str]) -> str:
     if "title" in exact:  # its words alone, which give no tag, year or link
         title = " ".join(re.findall(r"[^\W\d_]+", item.title[:1000])) or "Untitled"
     head = f"[{title}]({item.url})" if linked else f"**{title}**"
+    others = " et al." * bool(item.et_al and item.authors)
     fields = [
-        ("Authors", "" if "authors" in exact else "; ".join(item.authors)),
+        ("Authors", "" if "authors" in exact else "; ".join(item.authors) + others),
         ("Year", "" if "year" in exact else item.year),
         ("DOI", "" if "doi" in exact else item.doi),
         ("arXiv", "" if "arxiv" in exact else item.arxiv),

@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import Any
 
 from kb.formats import limits
-from kb.formats.log.dates import YEAR, read_date
-from kb.formats.log.inline import Line, read_line
-from kb.formats.log.names import is_label
+from kb.formats.citation import YEAR
+from kb.formats.log.dates import read_date
+from kb.formats.log.inline import LABELS, Line, read_line
 from kb.formats.log.outline import Definition, Node
 from kb.model import Item, tag_name
-from kb.model.authors import split_authors
+from kb.model.authors import OTHERS, split_authors
 from kb.model.identifiers import find_arxiv, find_doi
 
 # `Exact title: …` sets a field to the letter. An export uses it where no plainer line would do.
@@ -85,7 +85,7 @@ def _read_field(
     line = read_line(value, definitions)
     if name.startswith(("tag", "keyword")):
         filled, whole = with_tags(item, line.text), not line.links()
-    elif item.is_card:
+    elif item.is_card or (name.startswith(("presenter", "speaker")) and item.authors):
         return item, [node]
     elif name == "read on":
         date = read_date(line.text)
@@ -138,7 +138,7 @@ def _with_link(item: Item, name: str, line: Line) -> tuple[Item, bool]:
     item = with_identifiers(
         item._replace(url=item.url or address), address or f"{name}:{line.text}"
     )
-    only_label = len(links) == 1 and address == item.url and is_label(line.text)
+    only_label = len(links) == 1 and address == item.url and bool(LABELS.fullmatch(line.text))
     return item, only_label or line.markdown() in (item.url, item.doi, item.arxiv)
 
 
@@ -148,6 +148,7 @@ def _with_authors(item: Item, line: Line) -> tuple[Item, bool]:
     year = re.search(rf"\b{YEAR}\b", line.text)
     item = item._replace(
         authors=tuple(dict.fromkeys(item.authors + split_authors(bare))),
+        et_al=item.et_al or bool(OTHERS.search(bare)),
         year=item.year or (year[0] if year else ""),
     )
     return item, not line.links() and not re.search(r"\w", "".join([*aside, *names.split("(")[1:]]))

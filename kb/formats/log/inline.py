@@ -14,6 +14,14 @@ from kb.model.identifiers import URL
 STYLE_TAG = re.compile(r"(?i)</?(?:b|i|u|em|strong|mark|small|ins|span|font|a)(?:\s[^>]*)?>|<!--")
 BREAK = re.compile(r"(?i)</?br ?/?>")
 ANCHOR = re.compile(r"""(?i)<a\s[^<>]*?href=["']([^"'<>]+)["'][^<>]*>([^<>]*)</a>""")
+BADGE = re.compile(r"(?<!\[)!\[[^][]*\]\(http[^()]*(?:badge|\.svg)[^()]*\) ?")
+LINKED_PICTURE = re.compile(r"\[!\[[^][]*\]\([^()]*\)\]\(")
+LABEL = r"(?:pdf|doi|arxiv|url|link|html|code|github|paper|slides|video|here|source)"
+# A link's text that says only what it leads to: `pdf`, `project page`.
+LABELS = re.compile(
+    rf"(?i)(?:\b(?:{LABEL}|notes?|summary|review|project|page|web(?:site|page)?|blog|post|demo"
+    r"|abs(?:tract)?|bib(?:tex)?|official|repo|v?\d{1,2})\b|\W)*+"
+)
 
 
 class Span(NamedTuple):
@@ -36,6 +44,18 @@ class Line(NamedTuple):
             if not any(span.start <= found.start() < span.end for span in marked)
         ]
         return sorted(marked + bare, key=lambda span: span.start)
+
+    def named_links(self) -> list[Span]:
+        """The links whose text could be a title: no address, no label, no aside in brackets."""
+        return [link for link in self.links() if self._names_something(link)]
+
+    def _names_something(self, link: Span) -> bool:
+        label = self.text[link.start : link.end]
+        bracketed = link.start > 1 and re.search(
+            r"[(\[]", self.text[link.start - 1 : link.start + 1]
+        )
+        is_label = LABELS.fullmatch(label) and not re.match(" [a-z]", self.text[link.end :])
+        return not (label == link.address or is_label or (bracketed and label.count(" ") < 3))
 
     def part(self, start: int, end: int | None = None) -> "Line":
         end = len(self.text) if end is None else end
@@ -61,11 +81,11 @@ class Line(NamedTuple):
             for span in self.spans
         )
 
-    def markdown(self) -> str:
-        """The text on one line, with its links."""
+    def markdown(self, own: str = "") -> str:
+        """The text on one line, with its links but that to `own`."""
         text = self.text
         for link in reversed(self.links()):
-            if (label := text[link.start : link.end]) != link.address:
+            if (label := text[link.start : link.end]) != link.address != own:
                 text = f"{text[: link.start]}[{label}]({link.address}){text[link.end :]}"
         return " ".join(text.split())
 
@@ -76,7 +96,8 @@ def read_line(text: str, definitions: Mapping[str, Definition] | None = None) ->
     plain = ""
     spans: list[Span] = []
     opened: list[tuple[int, str]] = []
-    (parsed,) = parser(github=True).parseInline(ANCHOR.sub(r"[\2](<\1>)", text), env)
+    text = LINKED_PICTURE.sub("[link](", BADGE.sub("", ANCHOR.sub(r"[\2](<\1>)", text)))
+    (parsed,) = parser(github=True).parseInline(text, env)
     for token in parsed.children or []:
         if token.nesting == 1:
             opened.append((len(plain), str(token.attrs.get("href", ""))))

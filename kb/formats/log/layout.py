@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kb.formats.log.cards import DATE, starts_with_number
-from kb.formats.log.dates import is_date
+from kb.formats import limits
+from kb.formats.log.cards import starts_with_number
+from kb.formats.log.dates import DATE, is_date
 from kb.formats.log.fields import is_field
 from kb.formats.log.inline import read_line
-from kb.formats.log.names import named_link, title_start
 from kb.formats.log.outline import Node
 from kb.formats.log.sections import BARE, Section, is_bare_section, names_section
+from kb.formats.log.sources import citation_in
 from kb.formats.log.tables import rows_as_bullets
 
 Placed = tuple[Section, Node]
-REFERENCE = re.compile(r"[*_]*\[\d+\][*_]* +(?=\S)")  # a paragraph numbered as in a bibliography
 
 
 def place(nodes: list[Node]) -> list[tuple[Section, Node]]:
@@ -24,11 +24,18 @@ def place(nodes: list[Node]) -> list[tuple[Section, Node]]:
     entry: Node | None = None
     notes_column: int | None = None  # bullets from this column on are the entry's notes
     heading = 0  # the level of the entry, if it is a linked heading
-    nodes, title = list(_itemised(nodes)), _file_title(nodes)
+    nodes, title = [row for node in nodes for row in rows_as_bullets(node)], _file_title(nodes)
     for node, after in zip(nodes, [*nodes[1:], None], strict=False):
         linked = node is not title and _is_linked_heading(node, after)
         titled = (section.kind or node is not title) and _heads_fields(node, after)
-        if section.kind != "card" and (linked or (titled and (section.kind or node.level))):
+        if (
+            (not entry or entry.level < 0)
+            and section.kind != "card"
+            and (pasted := _references(node))
+        ):
+            placed += [(section, reference) for reference in pasted]
+            entry, notes_column = pasted[-1], None
+        elif section.kind != "card" and (linked or (titled and (section.kind or node.level))):
             entry, notes_column = replace(node, kind="bullet", children=[]), 0
             heading = node.level if linked else 0
             placed.append((section, entry))
@@ -38,8 +45,9 @@ def place(nodes: list[Node]) -> list[tuple[Section, Node]]:
             section = section.under(read_line(node.text[:200]).text, level)
             section = replace(section, topics={}) if node is title else section
             entry, notes_column, heading = None, None, 0
-            if "://" in node.text:
-                placed.append((section, replace(node, kind="paragraph")))
+            if node is not title or "://" in node.text:
+                kind = "paragraph" if "://" in node.text else "heading"
+                placed.append((section, replace(node, kind=kind)))
         elif entry and not node.is_row and _belongs(node, notes_column):
             entry.children.append(node)
             if node.kind == "bullet" and notes_column is None and node.level > entry.level:
@@ -54,12 +62,21 @@ def place(nodes: list[Node]) -> list[tuple[Section, Node]]:
     return placed
 
 
-def _itemised(nodes: list[Node]) -> Iterator[Node]:
-    for node in nodes:
-        if node.kind == "paragraph" and (number := REFERENCE.match(node.text)) and '"' in node.text:
-            yield Node("bullet", node.line, node.text[number.end() :])
-        else:
-            yield from rows_as_bullets(node)
+def _references(node: Node) -> list[Node]:
+    """A pasted bibliography has no bullets: a paragraph is one reference, or each line is."""
+    lines = node.text.split("\n") if node.kind == "paragraph" else []
+    if not lines or not is_reference(" ".join(lines)):
+        return []
+    parts = lines if all(map(is_reference, lines)) else [node.text]
+    return [Node("bullet", node.line + at, text, level=-1) for at, text in enumerate(parts)]
+
+
+def is_reference(text: str) -> bool:
+    """Whether a line surely gives authors, then a title, and a year or a page."""
+    if not re.search(r"\d\d", text) or len(text) > limits.ENTRY_LENGTH:
+        return False
+    found = citation_in(read_line(text))
+    return 0 < found.names.end <= found.start and not found.doubtful
 
 
 def _file_title(nodes: list[Node]) -> Node | None:
@@ -81,10 +98,10 @@ def _is_linked_heading(node: Node, after: Node | None) -> bool:
 
 def _opens_with_link(text: str, words: int = 1) -> bool:
     line = read_line(re.sub(r"^(?:\d+[.)]|\[[ xX]\]) ", "", text[:1000]))
-    link = named_link(line)
-    if not link or link.start > title_start(line):
+    links = line.named_links()
+    if not links or links[0].address[0] == "#" or links[0].start > citation_in(line).start:
         return False
-    label = line.text[link.start : link.end]
+    label = line.text[links[0].start : links[0].end]
     return len(label.split()) >= words and not _divides(label)
 
 
@@ -137,6 +154,7 @@ def _ungroup(section: Section, node: Node) -> Iterator[tuple[Section, Node]]:
     )
     if names_section(node.text):
         inner = replace(inner, level=section.level)
+    yield inner, Node("heading", node.line, node.text)
     for child in node.children:
         yield from _ungroup(inner, child)
 

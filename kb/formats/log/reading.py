@@ -7,16 +7,16 @@ from kb.errors import FileError, KbError, Problem
 from kb.formats import limits
 from kb.formats.conflicts import refuse_conflict
 from kb.formats.log.cards import CardLine, gather, read_cards, starts_with_number
-from kb.formats.log.dates import is_ambiguous
+from kb.formats.log.dates import in_order, month_places
 from kb.formats.log.fields import as_typed, is_field, read_fields, split_fields
 from kb.formats.log.inline import labels, read_line
 from kb.formats.log.layout import is_open_fence, place
 from kb.formats.log.notes import as_list, note
 from kb.formats.log.outline import Node, read_outline
-from kb.formats.log.sections import Section, is_bare_section
+from kb.formats.log.sections import Section, is_bare_section, topic
 from kb.formats.log.sources import read_source
 from kb.formats.log.works import is_contents, works
-from kb.model import Entry, Item
+from kb.model import Entry, Item, plain_words
 
 HEADINGS = "a heading such as Papers, Books or Cards"
 
@@ -36,6 +36,9 @@ class _Reader:
         self.placed = place(self.nodes)
         self.works = {id(node) for _, node in works(self.nodes, self.placed)}
         self.assumed: list[int] = []  # lines of entries that no heading gives a type
+        self.month_places = month_places(text)
+        self.undated: list[int] = []
+        self.headings: list[Node] = []
         self.unused = dict(self.definitions)
         self.entries: list[Entry] = []
         self.card_lines: list[CardLine] = []
@@ -56,6 +59,10 @@ class _Reader:
             self._remark(line, f"not imported: no entry uses the link [{label}].")
         self._say_assumptions()
         entries = sorted(self.entries + gather(self.card_lines), key=lambda entry: entry.line)
+        kept = {word for _, item in entries for tag in item.tags for word in plain_words(tag)}
+        for heading in self.headings:
+            if set(plain_words(topic(heading.text))) - kept:
+                self._leave_out(heading, "this heading is no entry's tag")
         if self.problems and not entries and not any(section.kind for section, _ in self.placed):
             message = f"found no entries. A log lists them as bullets under {HEADINGS}."
             self.problems.append(Problem(self.path, 1, message))
@@ -66,11 +73,17 @@ class _Reader:
             more = f", like {len(self.assumed) - 1:,} more" * (len(self.assumed) > 1)
             message = f"read as a paper{more}, since it is not under {HEADINGS}."
             self._remark(self.assumed[0], message)
-        dated = any(entry.item.read for entry in self.entries)
-        if unclear := [node for node in self.nodes if dated and is_ambiguous(node.text[:40])]:
-            self._remark(unclear[0].line, "dates such as this are read with the day first.")
+        if self.undated:
+            more = f", like {len(self.undated) - 1:,} more" * (len(self.undated) > 1)
+            self._remark(
+                self.undated[0],
+                f"has no date{more}: the file does not show whether day or month comes first. "
+                "Write dates as 2021-03-04.",
+            )
 
     def _read(self, section: Section, node: Node) -> None:
+        if node.kind == "heading":
+            return self.headings.append(node)
         if node.kind == "other" and is_open_fence(node):
             raise KbError("this code fence takes in the rest of the file. Close it.")
         if node.kind == "paragraph" and section.kind == "card" and starts_with_number(node.text):
@@ -79,7 +92,7 @@ class _Reader:
         elif node.kind != "bullet" or not node.text or is_field(node.text):
             self._leave_out(node, "it is part of no entry")
         elif is_contents(node):
-            return
+            pass
         elif id(node) not in self.works and section.kind != "card":
             self._leave_out(node, f"it has no link or author, and is not under {HEADINGS}")
         else:
@@ -91,21 +104,29 @@ class _Reader:
                 )
             read = self._read_cards if section.kind == "card" else self._read_source
             read(section, replace(head, children=below or head.children))
+        return None
 
     def _read_source(self, section: Section, node: Node) -> None:
         line = read_line(node.text, self.definitions)
         item = Item(type=section.kind or "paper", tags=section.tags)
         if "-" in section.date:  # a year alone is as often that of publication
             item = item._replace(status="read", read=section.date)
-        item, notes = read_source(item, line)
+        item, notes, doubtful = read_source(item, line)
         item, below = read_fields(item, node.children, self.definitions)
         item = item._replace(title=item.title or item.url)
         if not item.title:
             return self._leave_out(node, "it has no title")
         if not section.kind:
             self.assumed.append(node.line)
+        if item.authors and not plain_words(item.authors[0]) and self.entries:  # ———. 1999. Title
+            item = item._replace(authors=self.entries[-1].item.authors[:1] + item.authors[1:])
+        if doubtful:
+            message = f'unsure of the title, taken as "{item.title}".'
+            self.problems.append(Problem(self.path, node.line, message, False, doubtful=True))
+        read = in_order(item.read, self.month_places)
+        self.undated += [node.line] * bool(item.read and not read)
         body = as_typed(below) or as_list(notes + self._with_definitions(node, below))
-        return self.entries.append(Entry(node.line, item._replace(body=body)))
+        return self.entries.append(Entry(node.line, item._replace(body=body, read=read)))
 
     def _read_cards(self, section: Section, node: Node) -> None:
         item, below = read_fields(Item(tags=section.tags), node.children, self.definitions)

@@ -29,9 +29,7 @@ BARE = 7  # the level of a heading with no `#`: below all others
 
 def names_section(text: str) -> bool:
     """Whether the text is a section's name and nothing more: `Papers to read:`."""
-    words = plain_words(text)
-    kinds = [word for word in words if not FILLER.fullmatch(word)]
-    return bool(kinds) and all(_kind([word]) for word in kinds)
+    return bool(_kind(text)) and all(FILLER.fullmatch(w) or _kind(w) for w in plain_words(text))
 
 
 def is_bare_section(line: str) -> bool:
@@ -39,14 +37,19 @@ def is_bare_section(line: str) -> bool:
     return len(line) < 80 and line[0] not in "#[>`" and line[-1] != "." and names_section(line)
 
 
-def _kind(words: list[str]) -> str:
+def _kind(heading: str) -> str:
+    """`Lecture 4` and `Slides 4-6` name one thing, and no section."""
+    words = plain_words(re.sub(r"\w+ #?\d{1,3}\b(?![-/.]\d\d?[-/.])", "", heading))
+    words = [word for word in words if not FILLER.fullmatch(word)]
     words = [word for word in words[:-1] if word not in ALSO_TOPICS] + words[-1:]
     return next(filter(None, (KINDS.get(word.removesuffix("s")) for word in words)), "")
 
 
-def _topic(heading: str) -> str:
-    """A heading as a tag, without its numbering."""
-    if all(map(FILLER.fullmatch, plain_words(heading))):
+def topic(heading: str) -> str:
+    """A heading as a tag, without its numbering and the words that name a section or a date."""
+    heading = KIND_WORDS.sub("", heading) if _kind(heading) else heading
+    heading = re.sub(FIGURES, "", heading)
+    if is_date(heading) or all(map(FILLER.fullmatch, plain_words(heading))):
         return ""
     bare = re.sub(r"^\W*\d+(?:\.\d+)*[.)]?\s|:\w+:|!\[.*|<[^<>]*>", "", heading)
     return tag_name(" ".join(re.findall(r"[\w/]+[+#]*", bare.replace(" / ", " "))))
@@ -73,26 +76,16 @@ class Section:
 
     def under(self, heading: str, level: int) -> "Section":
         """The section that a heading starts or continues."""
-        words = plain_words(heading)
-        inside = bool(self.kind) and level > self.level
-        topics = {above: topic for above, topic in self.topics.items() if above < level}
+        inside, named = bool(self.kind) and level > self.level, names_section(heading)
+        topics = {above: tag for above, tag in self.topics.items() if above < level}
         dates = {above: date for above, date in self.dates.items() if above < level}
-        outer = replace(self, topics=topics, dates=dates)
-        if names_section(heading) or (_kind(words) and not inside and level != BARE):
-            return outer._opened(heading, level)
+        if (kind := _kind(heading)) and (named or not (inside or level == BARE)):
+            topics = {at: tag for at, tag in topics.items() if not self.named or at < self.level}
+            topics = {} if kind == "card" else topics | {level: topic(heading)}
+            reviews = "review" in heading.lower()
+            return Section(kind, reviews, 0 if level == BARE else level, topics, dates, named)
         if is_date(heading) or re.search(FIGURES, heading):
-            date = read_date(heading, outer.date)
-            return replace(outer, dates=dates | ({level: date} if date else {}))
-        topics = topics | {level: _topic(heading)}
-        return replace(outer, topics=topics) if inside else Section(topics=topics, dates=dates)
-
-    def _opened(self, heading: str, level: int) -> "Section":
-        words, named = plain_words(heading), names_section(heading)
-        kind = _kind([word for word in words if not FILLER.fullmatch(word)])
-        reviews = any(word.startswith("review") for word in words)
-        topics = {at: tag for at, tag in self.topics.items() if not self.named or at < self.level}
-        if not named:
-            topics[level] = _topic(KIND_WORDS.sub("", heading))
-        if kind == "card":
-            topics = {}
-        return Section(kind, reviews, 0 if level == BARE else level, topics, self.dates, named)
+            date = read_date(heading, next(reversed(dates.values()), ""))
+            return replace(self, topics=topics, dates=dates | ({level: date} if date else {}))
+        topics[level] = topic(heading)
+        return replace(self if inside else Section(), topics=topics, dates=dates)

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from kb.formats import limits
-from kb.formats.log.dates import YEAR
+from kb.formats.citation import YEAR
 from kb.formats.log.inline import read_line
-from kb.formats.log.names import named_link
 from kb.formats.log.outline import Node
 from kb.markup.parser import parser
 
@@ -19,6 +18,7 @@ FIELDS = {
     "arXiv": r"arxiv\b.*",
     "Link": r"(?:paper )?(?:links?|url|pdf)|paper",
 }
+OWN_DATE = re.compile(r"(?i)read|finish|start|add|updat|cit(?:ed|ations)")
 TICKED = re.compile(r"\[x\]|x|yes|read|done|[✅✓✔☑]\ufe0f?|:\w*check\w*:", re.IGNORECASE)
 
 
@@ -35,7 +35,8 @@ def rows_as_bullets(node: Node) -> list[Node]:
     if column is None:
         return [node]
     caption = "\n".join(node.text.split("\n")[: start - node.line])
-    bullets = [_bullet(line, names, cells, column) for line, cells in body if any(cells)]
+    dated = _year_column(names, [cells for _, cells in body], column)
+    bullets = [_bullet(line, names, cells, column, dated) for line, cells in body if any(cells)]
     return [Node("paragraph", node.line, caption)] * bool(caption) + bullets
 
 
@@ -59,11 +60,27 @@ def _title_column(names: list[str], rows: list[list[str]]) -> int | None:
                 return column
     for column in range(len(names)):
         cells = (read_line(row[column][: limits.ENTRY_LENGTH]) for row in rows)
-        if 2 * sum(bool(named_link(cell)) for cell in cells) > len(rows):
+        if 2 * sum(bool(cell.named_links()) for cell in cells) > len(rows):
             return column
     has_paper = {"paper", "author", "authors"} & set(map(str.lower, names))
     named = (at for at, name in enumerate(names) if name.lower() in ("name", "model", "method"))
     return next(named, None) if has_paper else None
+
+
+def _year_column(names: list[str], rows: list[list[str]], title: int) -> int | None:
+    """The first column of dates or of `Venue 2020`, in any language, that is not about reading."""
+    for column in sorted(range(len(names)), key=lambda at: names[at].lower() != "year"):
+        cells = [row[column] for row in rows if row[column].strip("-–— ")]
+        dated = 2 * sum(bool(_year(cell)) for cell in cells) > len(cells)
+        if dated and column != title and not OWN_DATE.search(names[column]):
+            return column
+    return None
+
+
+def _year(cell: str) -> str:
+    text = read_line(cell[:500]).text
+    year = re.search(rf"(?<![\d/=]){YEAR}(?!\.?\d{{3}}|\d)|(?<=\d/){YEAR}$", text)
+    return year[0] if year and len(text.split()) <= 4 and "://" not in text else ""
 
 
 def _only_labels(rows: list[list[str]], column: int) -> bool:
@@ -73,7 +90,7 @@ def _only_labels(rows: list[list[str]], column: int) -> bool:
     )
 
 
-def _bullet(line: int, names: list[str], cells: list[str], column: int) -> Node:
+def _bullet(line: int, names: list[str], cells: list[str], column: int, dated: int | None) -> Node:
     row = Node("bullet", line, cells[column], is_row=True)
     for at, (name, cell) in enumerate(zip(names, cells, strict=True)):
         if at == column or not cell.strip("-–— ") or (name in ("#", "No.", "") and cell.isdigit()):
@@ -82,8 +99,10 @@ def _bullet(line: int, names: list[str], cells: list[str], column: int) -> Node:
             row.text = f"[x] {row.text}"
             continue
         known = (key for key, spelt in FIELDS.items() if re.fullmatch(spelt, name.lower()))
-        key = "Year" if name.lower() == "year" else next(known, name)
-        row.children.append(Node("bullet", line, f"{key}: {cell}" if key else cell))
-        if name.lower() in ("venue", "published") and (year := re.search(rf"\b{YEAR}\b", cell)):
-            row.children += [Node("bullet", line, f"Year: {year[0]}")] * ("Year" not in names)
+        key = next(known, name)
+        year = _year(cell) if at == dated else ""
+        lines = [f"Year: {year}"] * bool(year) + [f"{key}: {cell}" if key else cell] * (
+            cell != year
+        )
+        row.children += [Node("bullet", line, text) for text in lines]
     return row

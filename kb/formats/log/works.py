@@ -4,16 +4,17 @@ import re
 from itertools import groupby
 
 from kb.errors import FileError
+from kb.formats.citation import YEAR
 from kb.formats.log.cards import starts_with_number
-from kb.formats.log.dates import YEAR
 from kb.formats.log.fields import is_field
-from kb.formats.log.layout import Placed, place
+from kb.formats.log.layout import Placed, is_reference, place
 from kb.formats.log.outline import Node, read_outline
 from kb.formats.log.sections import is_bare_section
 
 SCHOLARLY = re.compile(rf"(?i)arxiv|\b10\.\d{{4,9}}/|\bet al\b|[( ]{YEAR}\)|\.pdf\b")
 LINKED = re.compile(r"(?<!!)\[[^][]*\](?:\((?!#)|\[)|\]\]|https?://|<a href=.[^#]")
 CONTENTS = re.compile(r"[\W\d]*(?:\[[^][]*\]\(#[^)]*\).*|(?i:(?:table of )?contents)\W*)|\[\[#.*")
+SENTENCE = re.compile(r"[.!:][*_]*$|^\*\*[^*]+(?::\*\*|\*\*:)")
 READING = re.compile(r"(?i)\b(?:read(?:ing)?s?|bibliography|literature|awesome)\b")
 MANUAL = re.compile(
     r"(?i)\W*(?:install(?:ation|ing)?|usage|requirements|getting started|quick ?start|set ?up)\W*"
@@ -30,6 +31,7 @@ def points_to_a_work(node: Node) -> bool:
     """Whether a bullet has a link, a citation's marks, or fields."""
     lines = [*node.text.split("\n")[1:], *(child.text for child in node.children)]
     cited = LINKED.search(node.text) or SCHOLARLY.search(node.text) or node.is_row
+    cited = cited or is_reference(node.text)
     return bool(cited) or any(is_field(line) or SCHOLARLY.search(line) for line in lines)
 
 
@@ -43,15 +45,22 @@ def works(nodes: list[Node], placed: list[Placed]) -> list[Placed]:
     for section, group in groupby(bullets, lambda bullet: bullet[0]):
         run = list(group)
         linked = [(s, node) for s, node in run if id(node) in pointing]
-        if section.named or section.kind == "card":
+        if section.kind == "card" or (
+            section.named and not (section.kind == "post" and _is_prose(run))
+        ):
             found += run
         elif any(map(HOUSEKEEPING.fullmatch, section.tags)):
             continue
-        elif (section.kind or for_reading) and not mostly_linked:
+        elif (section.kind or for_reading) and not mostly_linked and not _is_prose(run):
             found += run
         else:
             found += run if 2 * len(linked) > len(run) else linked
     return found
+
+
+def _is_prose(run: list[Placed]) -> bool:
+    """Whether most of the bullets are sentences, or `**Term:** what it means`."""
+    return 2 * sum(bool(SENTENCE.search(node.text)) for _, node in run) > len(run)
 
 
 def recognises(text: str) -> bool:
