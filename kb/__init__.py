@@ -6,6 +6,8 @@ library = kb.open()
 library.frame("tag:survival_analysis")
 """
 
+from __future__ import annotations
+
 import sys
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -19,7 +21,7 @@ __version__ = "0.1.0"
 __all__ = ["KbError", "open"]
 
 
-def open(folder: str | PathLike[str] | None = None) -> "KnowledgeBase":
+def open(folder: str | PathLike[str] | None = None) -> KnowledgeBase:
     """The library in `folder`; by default the one that the `kb` command would use here."""
     if sys.platform == "win32":
         raise KbError("kb runs on Linux and macOS. On Windows, run it in WSL.")

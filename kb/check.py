@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
-from kb.errors import Problem, did_you_mean
+from kb.errors import FileError, Problem, did_you_mean
 from kb.graph.plan import cycles, describe_cycle
 from kb.index import Index, catalog, concepts, graph
+from kb.index.methods import all_drills, all_methods, own_methods
 from kb.index.reviews import Reviews
 from kb.library.change import Change
 from kb.library.document import Document
+from kb.library.own_code import module_file
 from kb.library.removed import Removed
 from kb.markup.links import links_in
-from kb.methods.catalog import drills, methods
 from kb.model import key
 from kb.query.search import by_keys
+from kb.snippets.examples import example_in
 
 MOST_HINTS = 20  # each compares its id with every other
 
@@ -37,6 +39,7 @@ def problems(index: Index) -> list[Problem]:
         *_orphans(index),
         *_future_grades(index),
         *_unknown_drills(index),
+        *_broken_modules(index),
     ]
     return sorted(found)
 
@@ -74,18 +77,31 @@ def _cycles(index: Index) -> Iterator[Problem]:
 
 
 def _clashes(index: Index) -> Iterator[Problem]:
-    for item in by_keys(index, list(methods())):
+    for item in by_keys(index, list(all_methods(index))):
         advice = f"Give it another: kb mv {item.id} NEW-ID"
         yield Problem(str(item.path), 1, f'has the id of the method "{item.key}". {advice}')
 
 
 def _unknown_drills(index: Index) -> Iterator[Problem]:
+    known = all_drills(index)
     for path, name in catalog.drills(index).items():
-        if name not in drills():
+        if name not in known:
             document = index.library.document(path)
-            hint = did_you_mean(name, drills()) or f" There are: {', '.join(drills())}."
-            message = f'names the drill "{name}", which kb does not have.{hint}'
+            hint = did_you_mean(name, known) or f" There are: {', '.join(known)}."
+            message = f'names the drill "{name}", which no method has.{hint}'
             yield Problem(path, document.header.line("drill"), message)
+
+
+def _broken_modules(index: Index) -> set[Problem]:
+    """Of the user's own methods. Several may share a module."""
+    found = set()
+    for method in own_methods(index).values():
+        try:
+            path = module_file(index.library, method)
+            example_in(index.library.text(path), path)
+        except FileError as error:
+            found.add(error.problem)
+    return found
 
 
 def _orphans(index: Index) -> Iterator[Problem]:

@@ -13,7 +13,7 @@ from kb.api.handle import clock
 from kb.api.markdown import formula_as_text, parse_markdown
 from kb.api.papers import Papers
 from kb.api.reviewing import Reviewing
-from kb.api.running import TIME_LIMIT, Program, Running, example, methods
+from kb.api.running import TIME_LIMIT, Program, Running
 from kb.api.searching import Searching
 from kb.api.tidying import Tidying
 
@@ -22,12 +22,10 @@ __all__ = [
     "KnowledgeBase",
     "Program",
     "clock",
-    "example",
     "export_formats",
     "formula_as_text",
     "import_kinds",
     "init",
-    "methods",
     "neo4j_server",
     "parse_markdown",
     "rdf_text",

@@ -13,7 +13,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from kb.errors import KbError, did_you_mean
-from kb.index import Index
+from kb.index import Index, catalog
 from kb.index.inventory import Inventory, Listing
 from kb.index.reviews import Reviews
 from kb.library.change import Change
@@ -110,11 +110,9 @@ class Draft:
 
     def taken(self, item_id: str) -> bool:
         """Whether an item, a file's name or a method has this id."""
-        from kb.methods.catalog import methods
-
         name = key(item_id)
         named = self._names.get(name, name in self.inventory.files)
-        return named or name in methods() or bool(self.listing(name))
+        return named or name in self._methods or bool(self.listing(name))
 
     def used(self, item_id: str) -> bool:
         """Whether the id is taken, or was: by a card with history, an entry or a removed item."""
@@ -345,6 +343,10 @@ class Draft:
     def _unused_uid(self, card: Item) -> str:
         uids = self.uids_for(f"{card.id} {card.title}")
         return next(uid for uid in uids if not (self.holder(uid) or self.reviews.under([uid])))
+
+    @cached_property
+    def _methods(self) -> set[str]:
+        return set(catalog.ids(self.inventory.index, "method"))
 
     @cached_property
     def _finder(self) -> "Finder[str]":

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kb.errors import UsageError
 from kb.library.files import write_atomic
-from kb.library.folder import OWN, Library
+from kb.library.folder import STORES, Library
 from kb.library.records import imported_files
 
 
@@ -44,10 +44,10 @@ def check_output(library: Library, path: Path, suffixes: str, opening: bytes = b
 
 def _belongs_to_a_library(library: Library, target: Path) -> bool:
     for place in (target, *target.parents):
-        if place.name.casefold() in OWN and place.with_name("kb.yaml").is_file():
+        if place.name.casefold() in STORES and place.with_name("kb.yaml").is_file():
             return True
     # This library may also reach a folder or a file through a link.
-    own = [library.root / name for name in OWN]
+    own = [library.root / name for name in STORES]
     if target.exists():
         own += [file for folder in own for file in folder.rglob("*") if file.is_symlink()]
     return any(target.is_relative_to(os.path.realpath(place)) for place in own)

@@ -48,6 +48,8 @@ class SharedFields:
             card = split_card(self._bodies.get(node.key, ""))
             code = card.snippet.code if card.snippet else ""
             fields |= zip(CARD, (item.idea, card.question, card.answer, code), strict=True)
+            if card.snippet and card.snippet.language != "python":
+                fields["language"] = card.snippet.language
         return fields
 
 

@@ -12,8 +12,8 @@ from kb.graph.strength import is_hub
 from kb.index import Index, catalog, graph
 from kb.index.concepts import all_concepts
 from kb.index.edges import Subjects
+from kb.index.methods import all_methods
 from kb.markup.sections import has_answer
-from kb.methods.catalog import methods
 from kb.model import Item, tag_name
 from kb.query.search import Found, wholes
 from kb.query.values import READING_STATES
@@ -119,7 +119,7 @@ def _untagged(index: Index, items: list[Found]) -> Iterator[Gap]:
 
 def _concepts(index: Index, items: list[Found]) -> Iterator[Gap]:
     """Phrases that recur, and are not yet a concept, a method or a tag."""
-    subjects = Subjects(methods().values(), all_concepts(index).values())
+    subjects = Subjects(all_methods(index).values(), all_concepts(index).values())
     tags = set(catalog.tags(index))
 
     def is_new(phrase: str) -> bool:

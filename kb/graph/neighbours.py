@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from kb.index import Index, graph
 from kb.index.concepts import all_concepts
-from kb.methods.catalog import Method, methods
+from kb.index.methods import all_methods
+from kb.methods.catalog import Method
 from kb.model import Item, plain_words
 from kb.query.search import Found, by_keys
 from kb.query.values import READING_STATES
@@ -50,6 +51,7 @@ class Page(NamedTuple):
     text: str  # the whole file
     links: list[Link]
     inherited_tags: list[str]  # the subjects of a card's sources and methods
+    method: Method | None = None  # if it is one
 
 
 class Passage(NamedTuple):
@@ -72,7 +74,8 @@ def page(index: Index, item: Found) -> Page:
         if relation not in ("TAGGED", "WRITTEN_BY")
     ]
     if item.path is None:
-        return Page(item, Item(body=methods()[item.id].summary), "", links, [])
+        method = all_methods(index)[item.id]
+        return Page(item, Item(body=method.summary), "", links, [], method)
     text = index.library.text(item.path)
     tags = graph.inherited_tags(index, item.key) if item.type == "card" else []
     subjects = [tag.removeprefix("tag:") for tag in tags if tag not in READING_STATES]
@@ -80,8 +83,8 @@ def page(index: Index, item: Found) -> Page:
 
 
 def linked_methods(index: Index, item: Found) -> list[Method]:
-    used = graph.ends(index, item.key, "MENTIONS", "RUNS")
-    return [methods()[end.removeprefix("method:")] for end in used if end.startswith("method:")]
+    used, known = graph.ends(index, item.key, "MENTIONS", "RUNS"), all_methods(index)
+    return [known[end.removeprefix("method:")] for end in used if end.startswith("method:")]
 
 
 def passages(index: Index, card: Found, meaning: bool = True) -> list[Passage]:

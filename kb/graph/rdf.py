@@ -14,7 +14,7 @@ from pyoxigraph import Literal, NamedNode
 from kb.graph.elements import Elements, Node
 from kb.graph.export import SharedFields
 from kb.index import Index
-from kb.methods.catalog import methods
+from kb.index.methods import all_methods
 from kb.model import author_name
 from kb.model.identifiers import find_doi
 
@@ -92,6 +92,8 @@ def _facts(index: Index, graph: Elements) -> Iterator[Fact]:
     for key, node in graph.nodes.items():
         yield from ((iris[key], predicate, iris[end]) for predicate, end in edges.pop(key, ()))
         yield from _describe(iris[key], node, shared_fields(node), iris)
+        if node.item and node.kind == "method":
+            yield iris[key], "dcterms:description", all_methods(index)[node.item.id].summary
     for edge in graph.edges:
         if likeness := graph.likeness.get(edge):
             start, end = iris[edge.start], iris[edge.end]
@@ -133,7 +135,6 @@ def _describe(
         yield from _card(iri, fields)
     elif node.kind == "method":
         yield from _code(iri)
-        yield iri, "dcterms:description", methods()[fields["id"]].summary
 
 
 def _source(iri: NamedNode, fields: dict[str, Any]) -> Iterator[Fact]:
@@ -169,10 +170,10 @@ def _card(iri: NamedNode, fields: dict[str, Any]) -> Iterator[Fact]:
     if fields["code"]:
         code = NamedNode(f"{iri.value}/code")
         yield iri, "schema:hasPart", code
-        yield from _code(code)
+        yield from _code(code, fields.get("language", "python"))
         yield code, "schema:text", fields["code"]
 
 
-def _code(iri: NamedNode) -> Iterator[Fact]:
+def _code(iri: NamedNode, language: str = "python") -> Iterator[Fact]:
     yield iri, "rdf:type", _term("schema:SoftwareSourceCode")
-    yield iri, "schema:programmingLanguage", "Python"
+    yield iri, "schema:programmingLanguage", language.title()

@@ -14,7 +14,7 @@ from kb.formats.readers import BIBLIOGRAPHIES, KINDS, SUFFIXES, TEXT, ReadText, 
 from kb.importing.merge import Import
 from kb.importing.text import FileText
 from kb.importing.vaults import Vaults
-from kb.library.folder import OWN, is_conflicted_copy
+from kb.library.folder import STORES, is_conflicted_copy
 from kb.library.named import Named
 from kb.library.records import GIVEN, read_given
 from kb.library.trust import is_inside
@@ -128,7 +128,7 @@ class Inputs:
             self.run.draft.change.write(GIVEN, "\n".join(lines))
 
     def _is_own(self, path: Path) -> bool:
-        return self.run.place(path).partition("/")[0] in OWN
+        return self.run.place(path).partition("/")[0] in STORES
 
     def _walk(self, folder: Path) -> Iterator[Path]:
         try:

@@ -13,7 +13,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from kb.errors import KbError, Problem
 from kb.library.files import Lock
-from kb.library.folder import UNSETTLED, Library
+from kb.library.folder import OWN_METHODS, UNSETTLED, Library
 from kb.library.history import history_files
 from kb.library.settings import Settings, read_settings
 
@@ -173,7 +173,8 @@ class Index(threading.local):
         """Take in whatever changed on disk.
 
         Work on one card passes its key as `only`. While that card's file is unchanged, the other
-        items are not looked at, so grading takes no longer in a large library.
+        items are not looked at, so grading takes no longer in a large library. Work on the methods
+        alone passes OWN_METHODS.
         """
         if self.library.is_changing:
             with suppress(OSError), self.library.lock():  # which finishes it, if the disk allows
@@ -223,6 +224,11 @@ class Index(threading.local):
             db.execute("INSERT INTO meta VALUES ('build', ?)", [_build()])
 
     def _is_unchanged(self, only: str | None) -> bool:
+        held = self.column("SELECT stamp FROM files WHERE path = ?", [OWN_METHODS]) or [None]
+        if only is None or not UNSETTLED != held[0] == self.library.stamp(OWN_METHODS):
+            return False
+        if only == OWN_METHODS:
+            return True
         known = "SELECT path, stamp FROM items JOIN files USING (path) WHERE key = ?"
         for path, stamp in self.db.execute(known, [only]).fetchall():
             if UNSETTLED != stamp == self.library.stamp(path):
@@ -270,7 +276,7 @@ class Index(threading.local):
         if not before or old.renamed_tags != self.settings.renamed_tags:
             from kb.index.items import put_methods
 
-            put_methods(db, self.settings.renamed_tags)
+            put_methods(self)
         if old._replace(renamed_tags=self.settings.renamed_tags) != self.settings:
             uids = set(self.column("SELECT DISTINCT uid FROM events"))
         reviews.replay(reviews.claimants(uids))

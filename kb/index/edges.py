@@ -10,6 +10,7 @@ from kb.markup.links import links_in
 from kb.methods.catalog import Method
 from kb.model import Concept, Edge, Item, author_name, key, method_key, tag_name
 from kb.model.identity import clues
+from kb.snippets.imports import runs
 
 
 class Subjects:
@@ -31,7 +32,7 @@ class Subjects:
 
     def run_by(self, imported: set[str]) -> Iterator[str]:
         for name, method in self.methods.items() if imported else ():
-            if any(f"{method.package}.{export}" in imported for export in method.exports):
+            if any(runs(method, each) for each in imported):
                 yield name
 
     def described_in(self, source: Item) -> Iterator[str]:

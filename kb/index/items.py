@@ -1,7 +1,6 @@
 """Putting sources, cards and methods into the index."""
 
 import re
-from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
@@ -9,13 +8,13 @@ from kb.errors import FileError, Problem
 from kb.index.concepts import CONFLICTED, all_concepts, update_concepts
 from kb.index.edges import Subjects, edges_of, method_edges
 from kb.index.links import add_links, forget_links, settle_links
+from kb.index.methods import all_methods, update_own_methods
 from kb.index.owners import add_uids, settle_uids
 from kb.index.reviews import Reviews
 from kb.library.document import Document
-from kb.library.folder import file_key, is_conflicted_copy
+from kb.library.folder import OWN_METHODS, file_key, is_conflicted_copy
 from kb.markup.cloze import blanked, numbers
 from kb.markup.sections import Sections, split_card
-from kb.methods.catalog import methods
 from kb.model import Item, key, method_key, renamed_tags, tag_name
 from kb.model.words import other_spellings
 from kb.snippets.imports import imported_names
@@ -27,18 +26,23 @@ CODE_HEADING = re.compile(r"^[ #*_]*code[ #*_:]*$", re.IGNORECASE | re.MULTILINE
 SECTION_HEADING = re.compile(r"#+\s*(question|answer|code|notes)\s*:?\s*$", re.IGNORECASE)
 
 
-def put_methods(db: Connection, renames: Sequence[str]) -> None:
+def put_methods(index: "Index") -> None:
     """Index the methods afresh, with their tags as the user has renamed them."""
+    db, renames = index.db, index.settings.renamed_tags
+    db.execute("DELETE FROM method_names")
     db.execute("DELETE FROM words WHERE rowid IN (SELECT n FROM items WHERE type = 'method')")
     db.execute("DELETE FROM items WHERE type = 'method'")
     db.execute("DELETE FROM edges WHERE start GLOB 'method:*' AND relation = 'TAGGED'")
-    for method in methods().values():
+    for method in all_methods(index).values():
         method = method._replace(tags=renamed_tags(method.tags, renames))
         item = Item(method.id, "method", method.title, tags=method.tags, body=method.summary)
-        names = ((tag_name(name), method_key(method.id)) for name in method.names)
-        db.executemany("REPLACE INTO method_names VALUES (?, ?)", names)
+        names = (
+            (tag_name(name), method_key(method.id), name in method.names)
+            for name in (method.id, method.title, *method.names)
+        )
+        db.executemany("REPLACE INTO method_names VALUES (?, ?, ?)", names)
         _insert(db, method_key(method.id), None, item, runnable=True)
-        db.executemany("INSERT INTO edges VALUES (?, ?, ?)", method_edges(method))
+        db.executemany("REPLACE INTO edges VALUES (?, ?, ?)", method_edges(method))
 
 
 def update_items(index: "Index", changes: dict[str, int | None]) -> set[str]:
@@ -52,7 +56,12 @@ def update_items(index: "Index", changes: dict[str, int | None]) -> set[str]:
     changes = dict(db.execute("SELECT path, stamp FROM files WHERE shadowed")) | changes
     if concepts := [path for path in changes if path.startswith("concepts/")]:
         update_concepts(index, {path: changes.pop(path) for path in concepts})
-    subjects = Subjects(methods().values(), all_concepts(index).values())
+    if OWN_METHODS in changes:
+        linked = update_own_methods(index, changes.pop(OWN_METHODS))
+        put_methods(index)
+        stamps = db.execute("SELECT path, stamp FROM files")
+        changes = {path: stamp for path, stamp in stamps if path in linked} | changes
+    subjects = Subjects(all_methods(index).values(), all_concepts(index).values())
     for (path,) in db.execute("SELECT path FROM files").fetchall():
         if path in changes:
             uids |= _forget(db, path)
@@ -107,12 +116,13 @@ def _add(db: Connection, document: Document, subjects: Subjects) -> None:
     if item.is_card and ("{{" in item.body or CODE_HEADING.search(item.body)):
         sections = split_card(item.body, path, document.body_line)
     if sections.idle_code_line:
-        message = "nothing here will run. Put the code in a fence that starts with ```python."
+        message = "nothing here will run. A card has fences of one kind: ```python or ```r."
         _report(db, Problem(path, sections.idle_code_line, message, serious=False))
     snippet = sections.snippet
     _insert(db, item_key, path, item, snippet is not None, sections.question)
     db.executemany("REPLACE INTO groups VALUES (?, ?)", ((item_key, key(g)) for g in item.groups))
-    edges = list(edges_of(item, imported_names(snippet.code) if snippet else set(), subjects))
+    imported = imported_names(snippet.code) if snippet and snippet.language == "python" else set()
+    edges = list(edges_of(item, imported, subjects))
     add_links(db, item, (edge.end for edge in edges if edge.relation == "LINKS_TO"))
     db.executemany("INSERT OR IGNORE INTO edges VALUES (?, ?, ?)", edges)
 

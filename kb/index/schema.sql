@@ -47,7 +47,9 @@ CREATE TABLE names (
 CREATE INDEX names_by_key ON names (key);
 
 -- What prose calls each method, as tags compare.
-CREATE TABLE method_names (name TEXT, key TEXT, PRIMARY KEY (name, key)) WITHOUT ROWID;
+CREATE TABLE method_names (
+    name TEXT, key TEXT, in_prose INTEGER, PRIMARY KEY (name, key)  -- an id or a title may not be
+) WITHOUT ROWID;
 
 -- The rowid is items.n. `spellings` has what this tokeniser would miss in the other columns.
 CREATE VIRTUAL TABLE words USING fts5 (

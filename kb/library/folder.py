@@ -20,8 +20,10 @@ if TYPE_CHECKING:
 
 ITEM_FOLDERS = ("papers", "cards")
 ITEM_SUFFIXES = (".md", ".MD", ".markdown")
-# All that kb may write in a library.
-OWN = (
+CODE = "code"
+OWN_METHODS = f"{CODE}/methods.toml"
+# Where kb keeps a library's contents. Imports pass over these, and no output goes there.
+STORES = (
     *ITEM_FOLDERS,
     "concepts",
     "reviews",
@@ -31,6 +33,8 @@ OWN = (
     ".gitattributes",
     ".removed",
 )
+# All that kb may write in a library. `code/` is the user's too, for notebooks, data and figures.
+OWN = (*STORES, CODE)
 JOURNAL = ".kb-change"
 UNSETTLED, UNTRUSTED = 0, 1  # stamps
 
@@ -180,9 +184,11 @@ class Library:
         return cards
 
     def indexed_files(self) -> dict[str, int]:
-        """The stamp of every source, card and concept, by path."""
+        """The stamp of every source, card and concept, and of the user's methods, by path."""
         found = self.item_files()
         found.update(self.stamps("concepts", ITEM_SUFFIXES))
+        if (stamp := self.stamp(OWN_METHODS)) is not None:
+            found[OWN_METHODS] = stamp
         return found
 
     def content(self, path: str, limit: int = LARGEST_ITEM) -> bytes:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 HEADINGS = ("question", "answer", "code", "notes")
 # One line that starts with a letter is a paragraph, and with this many it is no `Answer` label.
 PLAIN = re.compile(r"(?=(?:[^a-z\n]*[a-z]){8})[A-Za-z].*")
-PYTHON = ("python", "py", "python3")
+LANGUAGES = {"python": "python", "py": "python", "python3": "python", "r": "r"}
 
 
 class Snippet(NamedTuple):
@@ -27,6 +27,7 @@ class Snippet(NamedTuple):
     code: str
     path: str  # as shown to the user
     line: int  # of the code's first line in that file
+    language: str = "python"  # or "r"
 
 
 class Sections(NamedTuple):
@@ -36,7 +37,7 @@ class Sections(NamedTuple):
     answer: str
     notes: str
     snippet: Snippet | None
-    idle_code_line: int = 0  # of text under Code where there is no snippet
+    idle_code_line: int = 0  # of what is under Code and looks as if it should run
 
 
 def split_card(body: str, path: str = "", first_line: int = 1) -> Sections:
@@ -52,13 +53,17 @@ def split_card(body: str, path: str = "", first_line: int = 1) -> Sections:
         if token.type == "heading_open" and (name := section_name(tokens[index + 1])):
             seen.add(name)
             owners[start:] = [""] * (end - start) + [name] * (len(lines) - end)
-        elif owners[start] == "code" and _is_python(token):
+        elif owners[start] == "code" and _language(token):
             fences.append(token)
-            owners[start:end] = [""] * (end - start)
         elif owners[start] == "question" and token.type == "paragraph_open":
             # `**Answer**` and `##Answer` are no headings, but what follows must stay hidden.
             for row in (row for row in range(start, end) if _says_answer(lines[row])):
                 owners[row:] = [""] + ["answer"] * (len(lines) - row - 1)
+
+    # A snippet has one language. Beside Python, R is only shown.
+    running = [fence for fence in fences if _language(fence) == "python"] or fences
+    for start, end in (fence.map for fence in running if fence.map):
+        owners[start:end] = [""] * (end - start)
 
     groups = groupby(zip(owners, lines, strict=True), key=lambda pair: pair[0])
     runs = [(owner, "\n".join(line for _, line in group).rstrip()) for owner, group in groups]
@@ -67,12 +72,13 @@ def split_card(body: str, path: str = "", first_line: int = 1) -> Sections:
         return "\n\n".join(run.lstrip("\n") for owner, run in runs if run and owner in names)
 
     asks = "question" not in seen and ("answer" in seen or bool(numbers(text("preamble"))))
+    idle = running != fences or (text("code") and not fences)
     return Sections(
         question=text("preamble" if asks else "question"),
         answer=text("answer"),
         notes=text("notes", "code") if asks else text("preamble", "notes", "code"),
-        snippet=_join(fences, path, first_line),
-        idle_code_line=first_line + owners.index("code") if text("code") and not fences else 0,
+        snippet=_join(running, path, first_line),
+        idle_code_line=first_line + owners.index("code") if idle else 0,
     )
 
 
@@ -149,7 +155,7 @@ def with_section(body: str, name: str, text: str) -> str:
 
 def python_in(markdown: str, path: str, first_line: int) -> Snippet | None:
     """All the Python fences of a text, as one snippet."""
-    return _join(list(filter(_is_python, _blocks(markdown))), path, first_line)
+    return _join([t for t in _blocks(markdown) if _language(t) == "python"], path, first_line)
 
 
 def _blocks(markdown: str) -> list[Token]:
@@ -168,9 +174,10 @@ def _says_answer(line: str) -> bool:
     return line.strip("#*_: \t").casefold() in ("answer", "answers")
 
 
-def _is_python(token: Token) -> bool:
-    language = next(iter(token.info.split()), "").strip("{.}").casefold()
-    return token.type == "fence" and token.level == 0 and language in PYTHON
+def _language(token: Token) -> str:
+    """Of a fence that can run, also as pandoc and R Markdown write it: `{.python}`, `{r, …}`."""
+    name = re.split(r"[\s,}]", token.info.strip().lstrip("{. "))[0].casefold()
+    return LANGUAGES.get(name, "") if token.type == "fence" and token.level == 0 else ""
 
 
 def _join(fences: Sequence[Token], path: str, first_line: int) -> Snippet | None:
@@ -181,4 +188,4 @@ def _join(fences: Sequence[Token], path: str, first_line: int) -> Snippet | None
     top, code = placed[0][0], ""
     for start, content in placed:
         code += "\n" * (start - top - code.count("\n")) + content
-    return Snippet(code, path, first_line + top)
+    return Snippet(code, path, first_line + top, _language(fences[0]))

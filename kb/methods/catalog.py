@@ -6,7 +6,7 @@ Each family of methods is a package here with a `methods.toml`, one table per me
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Citation(NamedTuple):
@@ -26,7 +26,7 @@ class Method(NamedTuple):
     names: tuple[str, ...]  # what prose calls it; never a bare surname; acronyms match by case
     tags: tuple[str, ...]
     package: str
-    exports: tuple[str, ...]  # a snippet that imports one of these runs the method
+    exports: tuple[str, ...]  # a snippet that imports one of these runs it; if none, any name
     path: Path  # the module, whose docstring holds the worked example as a Python fence
     described_in: tuple[Citation, ...]
     drills: tuple[str, ...]  # functions in the family's drills.py; no two families share a name
@@ -34,33 +34,49 @@ class Method(NamedTuple):
     checked_against: str
     ambiguous: tuple[str, ...] = ()  # those of the `names` that other fields use for other things
     context: tuple[str, ...] = ()  # words that show such a name to mean this method
+    line: int = 0  # of its table in the user's methods.toml
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is the user's. Its `package` is then its module, and `path` is relative."""
+        return self.line > 0
 
 
 @cache
 def methods() -> dict[str, Method]:
-    """Every method, by id."""
+    """Every method of kb's, by id."""
     return {
-        name: Method(
-            id=name,
-            title=table["title"],
-            summary=" ".join(table["summary"].split()),
-            names=tuple(table["names"]),
-            tags=tuple(table["tags"]),
-            package=f"kb.methods.{listing.parent.name}",
-            exports=tuple(table["exports"]),
-            path=listing.with_name(f"{table['module']}.py"),
-            described_in=tuple(Citation(**work) for work in table.get("described_in", ())),
-            drills=tuple(table.get("drills", ())),
-            extra=table.get("extra", ""),
-            checked_against=table.get("checked_against", ""),
-            ambiguous=tuple(table.get("ambiguous", ())),
-            context=tuple(table.get("context", ())),
-        )
+        name: _method(name, table, f"kb.methods.{listing.parent.name}", listing.parent)
         for listing in sorted(Path(__file__).parent.glob("*/methods.toml"))
         for name, table in tomllib.loads(listing.read_text(encoding="utf-8")).items()
     }
 
 
+def own_method(name: str, table: dict[str, Any]) -> Method:
+    """A method from a library's `code/methods.toml`, once its table has been checked."""
+    return _method(name, table, table["module"], Path("code"))
+
+
+def _method(name: str, table: dict[str, Any], package: str, folder: Path) -> Method:
+    return Method(
+        id=name,
+        title=table["title"],
+        summary=" ".join(table.get("summary", "").split()),
+        names=tuple(table.get("names", [table["title"]])),
+        tags=tuple(table.get("tags", ())),
+        package=package,
+        exports=tuple(table.get("exports", ())),
+        path=folder / f"{table['module'].replace('.', '/')}.py",
+        described_in=tuple(Citation(**work) for work in table.get("described_in", ())),
+        drills=tuple(table.get("drills", ())),
+        extra=table.get("extra", ""),
+        checked_against=table.get("checked_against", ""),
+        ambiguous=tuple(table.get("ambiguous", ())),
+        context=tuple(table.get("context", ())),
+        line=table.get("line", 0),
+    )
+
+
 def drills() -> dict[str, Method]:
-    """The name of every drill, and the method that ships it."""
+    """The name of every drill of kb's, and the method that ships it."""
     return {name: method for method in methods().values() for name in method.drills}

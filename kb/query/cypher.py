@@ -87,7 +87,7 @@ class Statement:
         return f"EXISTS {{ (n)-[:FROM]->(s) WHERE s.key IN {self._named(value)} }}"
 
     def _method(self, value: str) -> str:
-        methods = self.bind(values.method_keys(value))
+        methods = self.bind(sorted(self.resolve(Term("called", value))))
         return f"n.key IN {methods} OR {self._around_methods(methods)}"
 
     def _around_methods(self, methods: str) -> str:

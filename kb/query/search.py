@@ -78,6 +78,12 @@ def matching_units(index: Index, tree: Node, today: date) -> list[str]:
     return index.column(select, condition.parameters)
 
 
+def methods_called(index: Index, name: str) -> list[str]:
+    """The ids of the methods that go by this id, title or name."""
+    keys = matching_units(index, Term("called", name), date.min)
+    return sorted(each.removeprefix("method:") for each in keys)
+
+
 def _found(row: tuple[Any, ...]) -> Found:
     """SQLite has neither lists nor truth values."""
     values = list(row)
@@ -236,7 +242,7 @@ def hints(index: Index, tree: Node) -> Iterator[str]:
         elif field == "type" and value not in TYPES and "*" not in value:
             if value not in (types := catalog.types(index)):
                 yield f'Nothing has the type "{value}".{did_you_mean(value, {*types, *TYPES})}'
-        elif field == "method" and not values.method_keys(value):
+        elif field == "method" and not methods_called(index, value):
             known = catalog.ids(index, "method")
             yield f'No method is called "{value}".{did_you_mean(value, known)}'
         elif field == "concept" and "*" not in value:

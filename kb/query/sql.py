@@ -89,7 +89,7 @@ class Condition:
             return (
                 f"SELECT rowid FROM words WHERE words MATCH {self.bind(words)} UNION ALL"
                 " SELECT n FROM edges JOIN items ON key = start WHERE relation = 'MENTIONS'"
-                f" AND end IN (SELECT key FROM method_names WHERE name = {name}"
+                f" AND end IN (SELECT key FROM method_names WHERE in_prose AND name = {name}"
                 f" UNION SELECT key FROM concept_names WHERE name = {name})"
             )
         pattern = r"\s+".join(map(_wildcards, value.strip("*").split()))
@@ -122,8 +122,12 @@ class Condition:
             + " AND relation = 'WRITTEN_BY'"
         )
 
+    def _called(self, value: str) -> str:
+        """The methods that go by this id, title or name."""
+        return f"SELECT key FROM method_names WHERE {self._globs('name', [tag_name(value)])}"
+
     def _method(self, value: str) -> str:
-        methods = self._list(values.method_keys(value))
+        methods = self._set(self._called(value))
         return (
             self._around_methods(methods)
             + f" UNION ALL SELECT key FROM items WHERE key IN {methods}"

@@ -4,7 +4,6 @@ Patterns have one wildcard, `*`, and are matched against the keys of nodes.
 """
 
 import re
-from fnmatch import fnmatchcase
 
 from kb.errors import UsageError
 from kb.model import key, method_key, plain_words, tag_name
@@ -29,27 +28,13 @@ def author_patterns(value: str) -> list[str]:
     return [f"* {word} *" for word in words or [value]]
 
 
-def method_keys(value: str) -> list[str]:
-    """The methods that go by this id or name."""
-    from kb.methods.catalog import methods
-
-    return [
-        method_key(method.id)
-        for method in methods().values()
-        if any(
-            fnmatchcase(tag_name(name), as_glob(tag_name(value)))
-            for name in (method.id, method.title, *method.names)
-        )
-    ]
-
-
 def id_patterns(value: str) -> list[str]:
     """An item's key, or a method's."""
     return [key(value), method_key(value)]
 
 
 def as_glob(pattern: str) -> str:
-    """The pattern for SQLite's GLOB and for fnmatch, where `?` and `[` mean something too."""
+    """The pattern for SQLite's GLOB, where `?` and `[` mean something too."""
     return re.sub(r"[?\[]", r"[\g<0>]", pattern)
 
 

@@ -6,6 +6,8 @@ from importlib import import_module
 from random import Random
 from typing import NamedTuple
 
+from kb.index import Index
+from kb.index.methods import all_drills
 from kb.methods.catalog import drills
 from kb.methods.exercise import Exercise
 
@@ -38,6 +40,16 @@ def draw(name: str, seed: int) -> Exercise | None:
     generator = getattr(import_module(f"{drills()[name].package}.drills"), name)
     exercise: Exercise = generator(Random(seed))
     return exercise
+
+
+def draw_in(index: Index, name: str, seed: int) -> Exercise | None:
+    """The same, with the user's own drills if the library is trusted."""
+    method = all_drills(index).get(name) if name else None
+    if method and method.is_own and index.library.trusted:
+        from kb.review.own_drills import draw_own
+
+        return draw_own(index.library, method, name, seed)
+    return draw(name, seed) if method else None
 
 
 def read_number(text: str) -> Typed | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kb.graph.neighbours import Passage, linked_methods, origin, passages
 from kb.index import Index
+from kb.index.methods import all_drills
 from kb.markup.cloze import blanked
 from kb.markup.occlusion import with_masks
 from kb.markup.sections import has_answer, split_card
@@ -53,11 +54,13 @@ def faces(index: Index, card: Found, seed: str, typed: str | None) -> tuple[Ques
         question = with_masks(question, card.cloze)
         title, question = blanked(title, card.cloze), blanked(question, card.cloze)
         answer = "\n\n".join(filter(None, filled))
-    if drill := drills.draw(item.drill, int(seed, 16)):
+    if drill := drills.draw_in(index, item.drill, int(seed, 16)):
         verdict = drills.verdict(drills.read_number(typed or ""), drill.answer)
         return Question(title, question, drill.question), Answer(
             answer, notes, verdict, drill.working
         )
+    if item.drill and item.drill in all_drills(index):
+        notes = f"{notes}\n\nIts drill is this library's code, and waits for `kb trust`.".lstrip()
     return Question(title, question, ""), Answer(answer, notes)
 
 

@@ -1,7 +1,10 @@
 """A matplotlib backend: `plt.show()` draws a figure's lines and points in the terminal."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterator
+from io import BytesIO
 
 import numpy as np
 from matplotlib import pyplot
@@ -10,23 +13,21 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureManagerBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 from kb.snippets import plotting
-from kb.snippets.chart import Curve
 
 
 class FigureManager(FigureManagerBase):
     def show(self) -> None:
         figure = self.canvas.figure
-        if title := figure.get_suptitle():
-            sys.stdout.write(f"\n{title}\n")
-        for axes in figure.axes:
-            if axes.get_label() != "<colorbar>":
-                _show_axes(axes)
-        if plotting.Display.save:
-            plotting.Display.save(figure)
+        if plotting.Display.charts:
+            _show_figure(figure)
+        if plotting.Display.format:
+            figure.savefig(image := BytesIO(), format=plotting.Display.format)
+            plotting.Display.save(image.getvalue())
         pyplot.close(figure)
 
     @classmethod
@@ -39,9 +40,17 @@ class FigureCanvas(FigureCanvasAgg):
     manager_class = FigureManager
 
 
+def _show_figure(figure: Figure) -> None:
+    if title := getattr(figure, "get_suptitle", str)():  # from matplotlib 3.8 on
+        sys.stdout.write(f"\n{title}\n")
+    for axes in figure.axes:
+        if axes.get_label() != "<colorbar>":
+            _show_axes(axes)
+
+
 def _show_axes(axes: Axes) -> None:
     axes.get_xlim()  # settles the automatic limits, on which reference lines depend
-    curves = [c for c in _curves(axes) if (np.isfinite(c.x) & np.isfinite(c.y)).any()]
+    curves = [c for c in _curves(axes) if np.isfinite(c[1:3]).all(axis=0).any()]
     if curves:
         xlabel = _scaled(axes.get_xlabel() or "x", axes.get_xscale())
         ylabel = _scaled(axes.get_ylabel() or "y", axes.get_yscale())
@@ -50,7 +59,7 @@ def _show_axes(axes: Axes) -> None:
         sys.stdout.write("[Images and shading need --save FILE.]\n")
 
 
-def _curves(axes: Axes) -> Iterator[Curve]:
+def _curves(axes: Axes) -> Iterator[plotting.Line]:
     for line in axes.lines:
         # The path has the corners of a step plot, and the transform places axhline and axvline.
         path = (line.get_transform() - axes.transData).transform_path(line.get_path())
@@ -68,13 +77,13 @@ def _outline(axes: Axes, patch: Patch) -> Iterator[ArrayLike]:
     yield [[np.nan, np.nan]]
 
 
-def _curve(axes: Axes, artist: Artist, points: ArrayLike, joined: bool) -> Curve:
+def _curve(axes: Axes, artist: Artist, points: ArrayLike, joined: bool) -> plotting.Line:
     x, y = np.asarray(points, dtype=float).T
     with np.errstate(all="ignore"):
         x = np.log10(x) if axes.get_xscale() == "log" else x
         y = np.log10(y) if axes.get_yscale() == "log" else y
     label = str(artist.get_label() or "")
-    return Curve("" if label.startswith("_") else label, x, y, joined)
+    return "" if label.startswith("_") else label, x.tolist(), y.tolist(), joined
 
 
 def _scaled(label: str, scale: str) -> str:

@@ -1,15 +1,15 @@
-"""Which of kb's methods a snippet uses, read without running it."""
+"""Which methods a snippet uses, read without running it."""
 
 import ast
 import builtins
 import warnings
 from collections.abc import Iterator
 
-from kb.methods.catalog import methods
+from kb.methods.catalog import Method, methods
 
 
 def imported_names(code: str) -> set[str]:
-    """The dotted names that the code takes from `kb.methods`, however it imports them."""
+    """The dotted names that the code takes from other modules, however it imports them."""
     try:
         with warnings.catch_warnings(action="ignore"):  # they are for when the code runs
             nodes = list(ast.walk(ast.parse(code)))
@@ -31,7 +31,16 @@ def imported_names(code: str) -> set[str]:
             found.update(package + first for package in starred)
     # The shape is kb.methods.family.name: anything shorter is only a package.
     paths = [name.split(".") for name in found if name.startswith("kb.methods.")]
-    return {_public(parts) for parts in paths if len(parts) > 3 and parts[-1] != "*"}
+    ours = {_public(parts) for parts in paths if len(parts) > 3 and parts[-1] != "*"}
+    return ours | {name for name in found if name.partition(".")[0] != "kb"}
+
+
+def runs(method: Method, imported: str) -> bool:
+    """Whether a snippet that takes this dotted name runs the method."""
+    if not f"{imported}.".startswith(f"{method.package}."):
+        return False
+    name = imported[len(method.package) + 1 :].partition(".")[0]
+    return not method.exports or name in method.exports
 
 
 def _public(parts: list[str]) -> str:

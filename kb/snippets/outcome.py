@@ -11,12 +11,15 @@ from typing import Any
 from kb.errors import Problem, missing_extra
 from kb.markup.sections import Snippet
 from kb.methods.lazy import EXTRAS
+from kb.snippets.environment import Environment
 
 
-def read_report(report: str, snippet: Snippet, timeout: float) -> tuple[Problem | None, int]:
+def read_report(
+    report: str, snippet: Snippet, environment: Environment, timeout: float
+) -> tuple[Problem | None, int]:
     """What went wrong, if anything did, and how many plots were saved.
 
-    A snippet that lacks one of kb's extras has neither passed nor failed: its problem is a remark.
+    A snippet that lacks R or an extra has neither passed nor failed: its problem is a remark.
     """
     facts: dict[str, Any] = {}
     for record in re.findall(r"(?m)^\{.*\}$", report):
@@ -24,15 +27,30 @@ def read_report(report: str, snippet: Snippet, timeout: float) -> tuple[Problem 
     saved = facts.get("saved", 0)
     if facts.get("status") == 0:
         return None, saved
-    if extra := EXTRAS.get(facts.get("missing", "")):
-        advice = missing_extra(extra, "not run: it")
-        return Problem(snippet.path, snippet.line, str(advice), serious=False), saved
+    missing = facts.get("missing") or ""
+    if reason := _not_run(missing, environment):
+        return Problem(snippet.path, snippet.line, f"not run: {reason}", serious=False), saved
     message = _cause(facts, timeout)
+    if "started" not in facts and not environment.is_kbs_own:
+        message = f"{environment.python} ran nothing. Set KB_PYTHON to a Python, 3.9 or later."
+    if missing:
+        message += f". {environment.advice_on(missing)}"
     line = facts.get("line") or _innermost_line(report, snippet.path)
     lines = dict(enumerate(snippet.code.split("\n"), snippet.line))
     if source := lines.get(line, "").strip():
         message += f"\n    {source}"
     return Problem(snippet.path, line or snippet.line, message), saved
+
+
+def _not_run(missing: str, environment: Environment) -> str:
+    if missing == "Rscript":
+        return "it needs R. Install R, so that Rscript is on your PATH."
+    if missing not in EXTRAS:
+        return ""
+    if not environment.is_kbs_own:
+        return f"it needs {missing}. {environment.advice_on(missing)}"
+    other = f"Or set KB_PYTHON to a Python that has {missing}, as {environment.python} has not."
+    return f"{missing_extra(EXTRAS[missing], 'it')}\n    {other}"
 
 
 def _cause(facts: dict[str, Any], timeout: float) -> str:

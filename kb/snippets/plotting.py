@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import json
 import sys
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Callable, Sequence
 
-    from matplotlib.figure import Figure
     from numpy.typing import ArrayLike
 
-    from kb.snippets.chart import Curve
+    Line = tuple[str, list[float], list[float], bool]  # a label, x, y, and whether they are joined
 
 
 class Display:
     """The settings of this process, which the runner fills in before a snippet starts."""
 
     colour = False
-    save: Callable[[Figure], None] | None = None
+    charts = True  # whether plots are drawn in the output
+    format = ""  # "png" or "svg", if they are saved
+    save: Callable[[bytes], None]
+    kbs_python = ""  # if this is another, which may lack what drawing needs
 
 
 def plot(
@@ -33,22 +37,14 @@ def plot(
 
     With `step`, each y holds until the next x, as in a survival curve. NaN leaves a gap.
     """
-    from kb.snippets.chart import read_curves
-
-    lines = read_curves(curves, step)
-    show(lines, title, xlabel, ylabel)
-    if Display.save:
-        _save(Display.save, lines, title, xlabel, ylabel)
+    if isinstance(curves, Mapping):
+        curves = {str(label): pair for label, pair in curves.items()}
+    _draw((title, xlabel, ylabel), Display.format, curves=curves, step=step)
 
 
-def show(curves: Sequence[Curve], title: str, xlabel: str, ylabel: str) -> None:
+def show(lines: Sequence[Line], title: str, xlabel: str, ylabel: str) -> None:
     """Add a chart to the snippet's output."""
-    from shutil import get_terminal_size
-
-    from kb.snippets.chart import draw
-
-    width = get_terminal_size().columns
-    sys.stdout.write(f"\n{draw(curves, title, xlabel, ylabel, width, Display.colour)}\n\n")
+    _draw((title, xlabel, ylabel), "", lines=lines)
 
 
 def numbered(path: Path, number: int) -> Path:
@@ -56,20 +52,38 @@ def numbered(path: Path, number: int) -> Path:
     return path if number == 1 else path.with_stem(f"{path.stem}-{number}")
 
 
-def _save(
-    save: Callable[[Figure], None], curves: Sequence[Curve], title: str, xlabel: str, ylabel: str
-) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
+def _draw(words: tuple[str, str, str], form: str, **request: Any) -> None:
+    from base64 import b64decode
+    from shutil import get_terminal_size
 
-    dashes = ("-", "--", "-.", ":")
-    with rc_context({"text.parse_math": False}):  # a label reads as it does in the terminal
-        figure = Figure(figsize=(7, 4.2), dpi=150, layout="constrained")
-        axes = figure.subplots()
-        for index, curve in enumerate(curves):
-            marker = "o" if len(curve.x) == 1 else ""
-            axes.plot(curve.x, curve.y, linestyle=dashes[index % len(dashes)], marker=marker)
-        axes.set(title=title, xlabel=xlabel, ylabel=ylabel)
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(axes.get_lines(), [curve.label for curve in curves], frameon=False)
-        save(figure)
+    width = get_terminal_size().columns if Display.charts else 0
+    request |= {"words": words, "format": form, "width": width, "colour": Display.colour}
+    answer = _drawn(request)
+    if "error" in answer:
+        raise ValueError(answer["error"])
+    if "text" in answer:
+        sys.stdout.write(f"\n{answer['text']}\n\n")
+    if "image" in answer:
+        Display.save(b64decode(answer["image"]))
+
+
+def _drawn(request: dict[str, Any]) -> dict[str, str]:
+    if not Display.kbs_python:
+        from kb.snippets.drawing import drawn
+
+        return drawn(request)
+    from subprocess import check_output
+
+    command = [Display.kbs_python, "-P", "-m", "kb.snippets.drawing"]
+    return dict(
+        json.loads(check_output(command, input=json.dumps(request, default=_plain).encode()))
+    )
+
+
+def _plain(value: Any) -> object:
+    """An array, a range or a Fraction as JSON can hold it. Anything else is named, and refused."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if hasattr(value, "__iter__"):
+        return list(value)
+    return float(value) if hasattr(value, "__float__") else str(value)

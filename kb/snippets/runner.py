@@ -15,6 +15,7 @@ from typing import IO, Self
 
 from kb.errors import KbError, Problem
 from kb.markup.sections import Snippet
+from kb.snippets.environment import Environment
 from kb.snippets.outcome import read_report
 from kb.snippets.plotting import numbered
 
@@ -25,18 +26,20 @@ CUT_NOTICE = f"\n[The output passed {OUTPUT_LIMIT:,} characters, and the rest is
 class Run:
     """One run of a snippet, which starts on entering the context and never outlasts it.
 
-    Read `output()` to its end; `failure` and `saved` then say how it went.
+    Read `output()` to its end; `failure` and `saved` then say how it went. Without `charts`, plots
+    are saved and not drawn in the output.
     """
 
     def __init__(
         self,
         snippet: Snippet,
+        environment: Environment,
         *,
-        cwd: Path,
         timeout: float = 60,
         save: Path | None = None,
         width: int = 80,
         colour: bool = False,
+        charts: bool = True,
     ) -> None:
         if not timeout > 0:
             raise KbError(f"The time limit must be more than 0 seconds, not {timeout:g}.")
@@ -44,30 +47,28 @@ class Run:
             _check_destination(save)
         self.failure: Problem | None = None
         self.saved: list[Path] = []
-        self._snippet, self._cwd, self._timeout, self._save = snippet, cwd, timeout, save
-        self._width, self._colour = width, colour
+        self._snippet, self._environment = snippet, environment
+        self._timeout, self._save = timeout, save
+        self._width, self._colour, self._charts = width, colour, charts
         self._finished = False
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            self._report = stack.enter_context(tempfile.TemporaryFile())
+            place = self._environment
+            scratch = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+            self._report = stack.enter_context(open(f"{scratch}/report", "a+b"))
             job = {
                 **self._snippet._asdict(),
                 "timeout": self._timeout,
                 "save": self._save and str(self._save.absolute()),
                 "colour": self._colour,
+                "charts": self._charts,
                 "report": self._report.fileno(),
+                "scratch": scratch,
+                "modules": str(place.folder / "code") if place.trusted else "",
+                "kbs_python": "" if place.is_kbs_own else sys.executable,
             }
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-u", "-m", "kb.snippets.supervisor"],
-                cwd=self._cwd,
-                env=_environment(self._width, self._colour),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                pass_fds=[self._report.fileno()],
-                start_new_session=True,
-            )
+            self._child = self._start()
             assert self._child.stdin and self._child.stdout
             self._lifeline: IO[bytes] = self._child.stdin
             self._pipe = stack.enter_context(self._child.stdout).fileno()
@@ -77,6 +78,23 @@ class Run:
                 self._lifeline.flush()
             self._cleanup = stack.pop_all()
         return self
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        place = self._environment
+        try:
+            return subprocess.Popen(
+                [place.python, "-u", Path(__file__).with_name("start.py")],
+                cwd=place.folder,
+                env=place.variables(self._width, self._colour),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=[self._report.fileno()],
+                start_new_session=True,
+            )
+        except OSError as error:
+            advice = "Set KB_PYTHON to a Python that works."
+            raise KbError(f"{place.python} does not start: {error.strerror}. {advice}") from None
 
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
@@ -118,7 +136,7 @@ class Run:
             self._child.wait()
         self._report.seek(0)
         report = self._report.read().decode(errors="replace")
-        self.failure, saved = read_report(report, self._snippet, self._timeout)
+        self.failure, saved = read_report(report, self._snippet, self._environment, self._timeout)
         if self._save:
             self.saved = [numbered(self._save, number + 1) for number in range(saved)]
 
@@ -130,20 +148,3 @@ def _check_destination(save: Path) -> None:
         raise KbError(f"{save}: there is no folder {save.parent}. Make it, or choose another.")
     if os.path.isdir(save) or not os.access(save if os.path.exists(save) else save.parent, os.W_OK):
         raise KbError(f"{save}: a plot cannot be written there. Choose another name or folder.")
-
-
-def _environment(width: int, colour: bool) -> dict[str, str]:
-    dropped = {"PYTHONOPTIMIZE", "PYTHONINSPECT", "DISPLAY", "WAYLAND_DISPLAY", "FORCE_COLOR"}
-    # A relative entry would come to mean the library, whose files must not shadow modules.
-    search_path = filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    return {
-        # On a busy machine BLAS threads wait for each other, and a second's work can take minutes.
-        "OMP_NUM_THREADS": "1",
-        "VECLIB_MAXIMUM_THREADS": "1",
-        **{name: value for name, value in os.environ.items() if name not in dropped},
-        **({} if colour else {"NO_COLOR": "1"}),
-        "PYTHONPATH": os.pathsep.join(search_path),
-        "PYTHONIOENCODING": "utf-8:backslashreplace",
-        "MPLBACKEND": "module://kb.snippets.backend",
-        "COLUMNS": str(width),
-    }

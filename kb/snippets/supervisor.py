@@ -5,6 +5,8 @@ closes (as it does however kb dies), it kills all that the snippet started. A th
 snippet's own process could not do this: one long call into C would keep it from running.
 """
 
+from __future__ import annotations
+
 import faulthandler
 import gc
 import json
@@ -22,10 +24,11 @@ PR_SET_CHILD_SUBREAPER = 36
 
 
 def main() -> None:
-    job = json.loads(sys.stdin.buffer.readline())
+    caller, job = os.getppid(), json.loads(sys.stdin.buffer.readline())
     # On this signal the snippet writes down where it is, then dies.
     faulthandler.register(signal.SIGUSR1, job["report"], all_threads=False, chain=True)
     faulthandler.enable(job["report"], all_threads=False)
+    record(job["report"], started=True)
     _adopt_orphans()
     gc.set_threshold(50_000)  # importing NumPy makes many objects and no garbage
     if (snippet := os.fork()) == 0:
@@ -34,6 +37,10 @@ def main() -> None:
     try:
         record(job["report"], status=_watch(snippet, job["timeout"]))
         _kill_descendants()
+        if os.getppid() != caller:  # kb was killed, and cannot clear up
+            from shutil import rmtree
+
+            rmtree(job["scratch"], ignore_errors=True)
     finally:
         os.killpg(0, signal.SIGKILL)
 
@@ -87,7 +94,3 @@ def _children() -> list[int]:
             if int(stat.read_bytes().rpartition(b")")[2].split()[1]) == os.getpid():
                 found.append(int(stat.parent.name))
     return found
-
-
-if __name__ == "__main__":
-    main()

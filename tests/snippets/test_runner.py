@@ -8,6 +8,7 @@ import pytest
 
 from kb.errors import KbError, Problem
 from kb.markup.sections import Snippet
+from kb.snippets.environment import Environment
 from kb.snippets.runner import CUT_NOTICE, OUTPUT_LIMIT, Run
 
 CARD = "cards/é.md"
@@ -17,7 +18,7 @@ PLOT = "from kb.snippets import plot\nplot({'up $^$': ([0, 1], [0, 1])})\n"
 @pytest.fixture
 def run(tmp_path):
     def run(code, **options):
-        with Run(Snippet(code, CARD, 10), cwd=tmp_path, **options) as result:
+        with Run(Snippet(code, CARD, 10), Environment(tmp_path), **options) as result:
             return "".join(result.output()), result
 
     return run
@@ -97,7 +98,7 @@ def test_a_background_child_ends_with_the_snippet(run, witness, daemon):
 
 
 def test_an_interrupt_stops_everything(tmp_path, witness):
-    result = Run(Snippet(leaves_a_child() + "while True: pass", CARD, 1), cwd=tmp_path)
+    result = Run(Snippet(leaves_a_child() + "while True: pass", CARD, 1), Environment(tmp_path))
     with pytest.raises(KeyboardInterrupt), result:
         next(result.output())
         assert witness.read(1) is None  # still held open
@@ -108,8 +109,8 @@ def test_an_interrupt_stops_everything(tmp_path, witness):
 
 def test_killing_the_caller_stops_everything(tmp_path, witness):
     caller = (
-        "import sys; from kb.snippets.runner import Run, Snippet\n"
-        "with Run(Snippet(sys.argv[1], 'a.md', 1), cwd='.') as run:\n"
+        "import sys; from kb.snippets.runner import Environment, Path, Run, Snippet\n"
+        "with Run(Snippet(sys.argv[1], 'a.md', 1), Environment(Path())) as run:\n"
         "    for text in run.output(): print(text, flush=True)"
     )
     command = [sys.executable, "-c", caller, leaves_a_child() + "sum(range(10**15))"]
@@ -149,4 +150,4 @@ def test_matplotlib_figures_are_drawn_and_saved(run, tmp_path):
 @pytest.mark.parametrize(("name", "cause"), [("a.pdf", "PNG or SVG"), ("no/a.png", "no folder")])
 def test_a_bad_destination_is_refused_at_once(tmp_path, name, cause):
     with pytest.raises(KbError, match=cause):
-        Run(Snippet("", CARD, 1), cwd=tmp_path, save=tmp_path / name)
+        Run(Snippet("", CARD, 1), Environment(tmp_path), save=tmp_path / name)

@@ -56,6 +56,6 @@ def test_every_import_style(code):
     assert imported_names(code) == {"kb.methods.survival.brier_score"}
 
 
-@pytest.mark.parametrize("code", ["import numpy\nnumpy.a.b.c", "def (", "'\\d'", "\0"])
+@pytest.mark.parametrize("code", ["import kb.methods\nkb.a.b.c", "def (", "'\\d'", "\0"])
 def test_code_that_imports_no_method(code):
     assert imported_names(code) == set()

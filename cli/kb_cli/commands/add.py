@@ -111,5 +111,18 @@ def concept(
     remark(f"{' or '.join(added.names)}: named in {counted(len(items), 'item')}. See {added.path}.")
 
 
+@app.command()
+def method(name: Annotated[list[str], typer.Argument(metavar="NAME")]) -> None:
+    """Start a method of your own in the library's code/, and print its id.
+
+    Example: kb add method "Mean time between failures"
+    """
+    with working():
+        added = open_library().add_method(" ".join(name))
+    say(added.id)
+    remark(f"Write it in {added.path}, and give its other names in code/methods.toml.")
+    remark(f"To try it: kb run method {added.id}")
+
+
 def _listed(tags: list[str] | None) -> list[str]:
     return [tag.strip() for given in tags or () for tag in given.split(",") if tag.strip()]

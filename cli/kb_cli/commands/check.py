@@ -14,7 +14,7 @@ def check(
     no_run: Annotated[bool, typer.Option("--no-run", help="Run no snippet.")] = False,
     timeout: Timeout = TIME_LIMIT,
 ) -> None:
-    """Check files and links, and run every snippet.
+    """Check files and links, and run every snippet and each of your own methods.
 
     A snippet is code, and runs with your rights. In a cloned library it waits for `kb trust`.
     """
@@ -22,7 +22,7 @@ def check(
     with working("Checking"):
         problems = base.check()
         items = list({item.key: item for item in base.query()}.values())  # a cloze card is one file
-    runnable = [item for item in items if item.runnable]
+        runnable = base.with_code()
     outcome = f"{counted(len(runnable), 'snippet')} not run"
     waiting = bool(runnable) and not no_run and not base.library.trusted
     if waiting:

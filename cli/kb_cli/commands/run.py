@@ -6,7 +6,6 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from kb.api import example
 from kb.errors import UsageError
 from kb_cli.arguments import TIME_LIMIT, CardId, Timeout, completer
 from kb_cli.context import open_library
@@ -53,4 +52,5 @@ def method(
     """
     from kb_cli.render.running import run_program
 
-    run_program(example(name), timeout, save and open_library().plot_file(save))
+    base = open_library()
+    run_program(base.example(name), timeout, save and base.plot_file(save))

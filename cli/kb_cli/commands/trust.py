@@ -13,7 +13,8 @@ def trust(
 ) -> None:
     """Trust a library that you cloned or copied.
 
-    Then `kb check` runs its snippets, and kb follows the symbolic links that now lead out of it.
+    Then `kb check` runs its snippets, its code/ and .venv are used, and kb follows the symbolic
+    links that now lead out of it.
     """
     base = open_library()
     base.trust(revoke=revoke)

@@ -27,8 +27,8 @@ def render(text: str) -> RenderableType:
     return Lines(lambda console, width: document(printable(text), console, width))
 
 
-def render_code(code: str, first_line: int = 1) -> RenderableType:
-    """Python, numbered as in its file."""
+def render_code(code: str, first_line: int = 1, language: str = "python") -> RenderableType:
+    """Code, numbered as in its file."""
     from kb_cli.render.code_listing import listing
 
-    return Lines(lambda console, width: listing(code, "python", console, width, first_line))
+    return Lines(lambda console, width: listing(code, language, console, width, first_line))

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from kb.api import methods
 from kb.model import CITATION, Event
 from kb_cli.render.markdown import render, render_code
 from kb_cli.render.table import print_table
 from kb_cli.terminal import ACCENT, counted, printable
 
 if TYPE_CHECKING:
-    from kb.api.types import Answer, Found, Lapse, Page, Passage
+    from kb.api.types import Answer, Found, Lapse, Method, Page, Passage
 
 
 def title(screen: Console, item: Found) -> None:
@@ -44,8 +43,8 @@ def show_item(screen: Console, page: Page, history: list[Event]) -> None:
         whole = " " not in value or not screen.is_terminal  # an address is there to be copied
         screen.print(line, soft_wrap=whole)
     paragraph(screen, page.written.body)
-    if item.path is None:
-        _show_method(screen, item)
+    if page.method:
+        _show_method(screen, page.method)
     if links:
         heading(screen, "Links")
         columns = {
@@ -79,10 +78,10 @@ def _facts(page: Page) -> dict[str, object]:
     }
 
 
-def _show_method(screen: Console, item: Found) -> None:
-    method = methods()[item.id]
+def _show_method(screen: Console, method: Method) -> None:
+    module, names = method.package, ", ".join(method.exports)
     screen.print()
-    screen.print(render_code(f"from {method.package} import {', '.join(method.exports)}"))
+    screen.print(render_code(f"from {module} import {names}" if names else f"import {module}"))
     paragraph(screen, f"Its code: `{method.path}`\n\nIts example: `kb run method {method.id}`")
     if method.drills:
         lines = " or ".join(f"`drill: {name}`" for name in method.drills)

@@ -27,7 +27,7 @@ def run_program(program: Program, timeout: float, save: Path | None) -> None:
         from kb_cli.render.markdown import render_code  # while the child starts
 
         print(accent(f"{program.id}  {program.title}"), end="\n\n")
-        console().print(render_code(snippet.code, snippet.line))
+        console().print(render_code(snippet.code, snippet.line, snippet.language))
         print(flush=True)
         for text in run.output():
             print(text if colour else printable(text), end="", flush=True)

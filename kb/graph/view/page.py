@@ -15,10 +15,10 @@ from kb.graph.elements import Elements, Node
 from kb.graph.export import web_address
 from kb.graph.recall import recall_by_key
 from kb.index import Index
+from kb.index.methods import all_methods
 from kb.markup.cloze import filled_in
 from kb.markup.html import HtmlRenderer
 from kb.markup.latex import to_unicode
-from kb.methods.catalog import methods
 from kb.model import key
 from kb.model.identifiers import find_doi
 from kb.query.values import READING_STATES
@@ -106,5 +106,5 @@ def _text(index: Index, node: Node) -> str:
     if node.item is None:
         return f"Also called {', '.join(node.aliases)}." if node.aliases else ""
     if node.item.path is None:
-        return methods()[node.item.id].summary
+        return all_methods(index)[node.item.id].summary
     return index.library.read(node.item.path).body

@@ -1,0 +1,88 @@
+"""The methods that a library knows: kb's, and the user's own from `code/methods.toml`."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from kb.errors import FileError
+from kb.library.folder import OWN_METHODS
+from kb.methods.catalog import Method, methods, own_method
+from kb.model import Item, method_key
+
+if TYPE_CHECKING:
+    from kb.index.cache import Index
+
+
+def all_methods(index: "Index") -> dict[str, Method]:
+    """By id. The user's comes before one of kb's, so that an upgrade cannot hide it."""
+    return methods() | own_methods(index)
+
+
+def own_methods(index: "Index") -> dict[str, Method]:
+    return _decoded("".join(index.column("SELECT value FROM meta WHERE name = 'methods'")))
+
+
+def all_drills(index: "Index") -> dict[str, Method]:
+    """The name of every drill, and the method that has it."""
+    known = (*methods().values(), *own_methods(index).values())
+    return {name: method for method in known for name in method.drills}
+
+
+@lru_cache(maxsize=4)
+def _decoded(tables: str) -> dict[str, Method]:
+    return {name: own_method(name, table) for name, table in json.loads(tables or "{}").items()}
+
+
+def update_own_methods(index: "Index", stamp: int | None) -> set[str]:
+    """Read the file again. Returns the paths of the items whose edges may now be others."""
+    from kb.library.own_methods import read_tables
+
+    db, before = index.db, all_methods(index)
+    for table in ("files", "problems"):
+        db.execute(f"DELETE FROM {table} WHERE path = ?", [OWN_METHODS])
+    tables: dict[str, dict[str, object]] = {}
+    if stamp is not None:
+        db.execute("INSERT INTO files (path, stamp) VALUES (?, ?)", [OWN_METHODS, stamp])
+        try:
+            tables, problems = read_tables(index.library.text(OWN_METHODS))
+        except FileError as error:
+            problems = [error.problem]
+        db.executemany("INSERT INTO problems VALUES (?, ?, ?, ?)", problems)
+    db.execute("REPLACE INTO meta VALUES ('methods', ?)", [json.dumps(tables)])
+    after = all_methods(index)
+    changed = [name for name in before | after if _clues(before, name) != _clues(after, name)]
+    new = [after[name] for name in changed if name in after]
+    return {*_linked(index, changed), *(_to_be_linked(index, new) if new else ())}
+
+
+def _clues(known: dict[str, Method], name: str) -> object:
+    """A method, less what has no bearing on the items that it is linked to."""
+    return name in known and known[name]._replace(title="", summary="", drills=(), line=0)
+
+
+def _linked(index: "Index", method_ids: list[str]) -> Iterator[str]:
+    for name in map(method_key, method_ids):
+        yield from index.column(
+            "SELECT path FROM items WHERE path NOT NULL AND key IN (SELECT start FROM edges"
+            " WHERE end = ?1 UNION SELECT end FROM edges WHERE start = ?1)",
+            [name],
+        )
+
+
+def _to_be_linked(index: "Index", new: list[Method]) -> Iterator[str]:
+    from kb.index.edges import Subjects
+
+    subjects, packages = Subjects(new), {method.package.partition(".")[0] for method in new}
+    cited = any(method.described_in for method in new)
+    for path, kind, url, doi, arxiv, runnable, title, body in index.rows(
+        "SELECT path, type, url, doi, arxiv, runnable, words.title, body"
+        " FROM items JOIN words ON n = words.rowid WHERE type != 'method'"
+    ):
+        source = Item(type=kind, title=title, url=url, doi=doi, arxiv=arxiv)
+        if (
+            subjects.mentioned_in(f"{title}\n{body}")
+            or (runnable and any(package in body for package in packages))
+            or (cited and not source.is_card and any(subjects.described_in(source)))
+        ):
+            yield path
