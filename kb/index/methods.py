@@ -73,7 +73,8 @@ def _linked(index: "Index", method_ids: list[str]) -> Iterator[str]:
 def _to_be_linked(index: "Index", new: list[Method]) -> Iterator[str]:
     from kb.index.edges import Subjects
 
-    subjects, packages = Subjects(new), {method.package.partition(".")[0] for method in new}
+    subjects = Subjects(method._replace(ambiguous=()) for method in new)
+    packages = {method.package.partition(".")[0] for method in new}
     cited = any(method.described_in for method in new)
     for path, kind, url, doi, arxiv, runnable, title, body in index.rows(
         "SELECT path, type, url, doi, arxiv, runnable, words.title, body"

@@ -85,7 +85,7 @@ def _values(table: Table) -> Iterator[tuple[str, Any]]:
             raise BadValue(field, f'has the unknown key "{field}".{hint}')
 
 
-def _work(work: object) -> dict[str, str]:
+def _work(work: Any) -> dict[str, str]:
     """A reference may say more, such as its year, than kb needs to find the source."""
     given = work if isinstance(work, dict) else {"title": work}
     fields = {name: given.get(name, "") for name in Citation._fields}
