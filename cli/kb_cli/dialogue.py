@@ -45,6 +45,8 @@ class Dialogue:
             self._show_keys(turn)
             if not self._obey(turn):
                 return
+        if self.session.news.startswith("Skipped:"):  # no next card was there to show it on
+            say(self.session.news)
 
     def summary(self) -> None:
         grades, session = self.session.grades, self.session

@@ -22,7 +22,7 @@ def sides(item: Item) -> tuple[Side, Side]:
     question, answer, notes, snippet, *_ = split_card(item.body)
     title = "" if item.title.split() == question.split() else item.title
     front = {"title": title if title or question else item.id, "question": question}
-    code = f"````python\n{snippet.code}````" if snippet else ""
+    code = f"````{snippet.language}\n{snippet.code}````" if snippet else ""
     return front, {"answer": answer, "notes": notes, "code": code}
 
 
