@@ -5,9 +5,11 @@ from difflib import SequenceMatcher
 from pathlib import Path, PurePosixPath
 
 from kb.edit.ids import free_id, new_id, slug
+from kb.edit.merge import merge as join
 from kb.importing.merge import Body, Import, Rules
 from kb.library.records import DOCUMENTS, Base
-from kb.model import Entry, Item
+from kb.model import Entry, Item, key
+from kb.model.identity import is_untitled
 
 NAMESAKES = 50  # how many files of one name or text are looked at, so that the search stays quick
 
@@ -16,6 +18,7 @@ class DocumentRules(Rules):
     def __init__(self, run: Import, path: Path, document: Item) -> None:
         super().__init__(run, path)
         self.theirs, self.entries = document, [Entry(1, document)]
+        self._base: Base | None = None
         folder = slug(PurePosixPath(self.place).parent.name or "library")
         self.record = run.records.record(f"{DOCUMENTS}{folder}.jsonl")
 
@@ -33,7 +36,22 @@ class DocumentRules(Rules):
         # A renamed file keeps its old name too, for the notes that still use it.
         if base.item.aliases[:1] != theirs.aliases[:1]:
             self.run.records.set(base, item=base.item._replace(aliases=base.item.aliases[1:]))
+        self._base = base
         return {0: base}
+
+    def prepare(self) -> None:
+        """A document that turns out to be named after a paper's key joins that paper."""
+        base, theirs = self._base, self.theirs
+        if not base or base.item.type != "document" or theirs.type == "document":
+            return
+        ours = self.draft.get(self.run.item_id(base) or "")
+        paper = self.draft.find(Item(type="paper", aliases=theirs.aliases))
+        is_stored = paper and self.draft.inventory.listing(key(paper.id))
+        if ours and paper and is_stored and ours.type == "document" and ours.id != paper.id:
+            self.draft.update(ours._replace(title="") if is_untitled(ours) else ours)
+            join(self.draft, paper.id, ours.id)
+            self.run.records.set(base, item=base.item._replace(type=theirs.type))
+            self.done[key(paper.id)] = f"joined by {ours.id}"
 
     def find(self, at: int, base: Base | None) -> Item | None:
         draft, theirs = self.draft, self.theirs

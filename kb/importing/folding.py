@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from kb.model import Entry, Item
 from kb.model.identity import Finder, disagreements, has_more_authors, identity, is_untitled
+from kb.model.titles import title_key
 
 Remark = tuple[int, str]  # with its line
 
@@ -27,10 +28,10 @@ def folded(entries: Sequence[Entry]) -> tuple[list[Entry], Mapping[int, list[Rem
                 first = kept[at]
                 differences = _differences(first.item, item)
                 remarks[first.line] += remarks.pop(line, [])
-                if differences.keys() - {"citation key"}:
+                if differences:
                     message = (
-                        f"is taken for the same work as line {first.line}, with another "
-                        f"{' and '.join(differences)}. What differs is kept in its notes."
+                        f"is taken for the same work as line {first.line}. Its notes keep what "
+                        f"differs: {', '.join(differences)}."
                     )
                     remarks[first.line].append((line, message))
                 kept[at] = first._replace(item=_joined(first.item, item, differences))
@@ -51,13 +52,15 @@ def _differences(first: Item, second: Item) -> dict[str, str]:
         "link": second.url * bool(first.url and other_link),
         "first author": f"Authors: {'; '.join(second.authors)}" * ("author" in differing),
         "year": f"Year: {second.year}" * ("year" in differing),
-        "volume": f"Other volume: {second.volume}" * ("volume" in differing),
-        "first page": f"Other pages: {second.pages}" * ("page" in differing),
         "DOI": f"DOI: {second.doi or second.url}" * ("doi" in differing),
         "arXiv id": f"Other arXiv id: {other.arxiv}" * ("arxiv" in differing),
         "citation key": f"Other citation key: {second.citekey}"
         * (one.keyed and other.keyed and one.citekey != other.citekey),
     }
+    for name in ("container", "volume", "issue", "pages", "publisher", "isbn"):
+        ours, theirs = getattr(first, name), getattr(second, name)
+        if ours and theirs and title_key(ours) != title_key(theirs):
+            notes[name] = f"Other {name}: {theirs}"
     return {name: note for name, note in notes.items() if note}
 
 

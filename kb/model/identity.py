@@ -37,6 +37,7 @@ class Identity(NamedTuple):
     year: str = ""
     author: str = ""
     volume: str = ""
+    issue: str = ""
     page: str = ""  # the first
     edition: str = ""
     chapter: str = ""
@@ -65,7 +66,8 @@ def identity(item: Item) -> Identity:
         title="" if is_untitled(item) else title_key(item.title),
         year=item.year,
         author=surname(item.authors[0]) if item.authors else "",
-        volume=item.volume.lstrip("0") if item.volume.isdecimal() else "",
+        volume=_number(item.volume) if item.volume.isdecimal() else "",
+        issue=_number(item.issue) if item.volume else "",
         page=item.pages.partition("-")[0] if item.volume or is_chapter else "",  # proofs start at 1
         edition=_number(item.edition),
         chapter=_number(item.chapter) if is_chapter else "",
@@ -94,7 +96,7 @@ def _number(text: str) -> str:
     """`2`, for `2nd ed.` and `Second`."""
     words = plain_words(text) if text else []
     words = [str(ORDINALS.index(word) + 1) if word in ORDINALS else word for word in words]
-    found = re.search(r"[1-9]\d*", " ".join(words))
+    found = re.search(r"[1-9]\d*|0\b", " ".join(words))
     return found[0] if found else ""
 
 
@@ -144,15 +146,21 @@ def _is_same(one: Identity, other: Identity) -> bool:
         return _is_one_title(one, other, differing, common)
     if differing & {"doi", "arxiv"}:
         return False
-    if one.citekey and one.citekey == other.citekey and (one.keyed or other.keyed):
-        # A note's heading is its writer's own, but two people's smith2020 are often two papers.
-        retitled = "title" in differing and not likeness(one.title, other.title)
-        if "author" not in differing and not (retitled and one.cited and other.cited):
-            return True
+    is_one_key = one.citekey and one.citekey == other.citekey and (one.keyed or other.keyed)
+    if is_one_key and _is_one_keys_work(one, other, differing):
+        return True
     if common:  # a site's address stays when a book has a new edition
         reissued = "year" in differing and "book" in (one.form, other.form)
         return not reissued and _is_one_title(one, other, differing, common)
     return bool(one.title) and one.title == other.title and not differing
+
+
+def _is_one_keys_work(one: Identity, other: Identity, differing: set[str]) -> bool:
+    """Two bibliographies' smith2020 are often two papers. A note's heading is its writer's own."""
+    retitled = "title" in differing and not likeness(one.title, other.title)
+    if one.cited and other.cited:
+        return not retitled and not differing & {"author", "volume", "issue", "page"}
+    return not (retitled and "author" in differing)
 
 
 def _is_one_title(one: Identity, other: Identity, differing: set[str], common: set[str]) -> bool:

@@ -50,11 +50,17 @@ def test_extended_names(written, name):
         (r"a \{b\vphantom\} c", "a {b c"),
         (r"\vphantom{\{}a\} c", "a} c"),
         (r"\{\vphantom\}a\vphantom\{\}", "{a}"),
+        (r"a\hyphen b\slash c", "a-b/c"),
         (r"{\textquotedbl}a{\textquotedbl} \mkbibbold{b}", '"a" b'),
     ],
 )
 def test_escapes(written, text):
     assert bibtex(f"journal = {{{written}}}").container == text
+
+
+def test_a_set_is_no_work_and_a_main_title_is_the_series():
+    text = "@set{s, entryset = {k}}\n@book{k, title = {Mosses}, maintitle = {Flora}}"
+    assert only(read_bibtex(text, "f")).series == "Flora"
 
 
 def test_an_articles_number_stands_for_its_pages():

@@ -28,6 +28,21 @@ def test_a_note_joins_its_paper_by_citation_key(desk, order, name, heading):
     assert item.body == f"{heading}It is damp.\nAnd dark.\n"
 
 
+def test_a_note_with_the_key_and_title_joins_however_it_spells_the_author(desk):
+    take(desk, "refs.bib", "@article{Wang2007, title = {叶轮}, author = {王, 小明}}")
+    assert take(desk, "Wang2007.md", "---\ntitle: 叶轮\nauthors: 王小明\n---\nText\n").added == []
+
+
+def test_a_document_that_is_renamed_after_a_key_joins_its_paper(desk):
+    take(desk, "refs.bib", BIB)
+    take(desk, "draft.md", "It is damp.\n")
+    desk.card("1", "from: draft")
+    file = (desk.root / "../vault/draft.md").rename(desk.root / "../vault/roeMoss2020.md")
+    desk.base.import_files(file)
+    (paper,), (card,) = items(desk, "-type:card"), items(desk, "type:card")
+    assert (paper.type, paper.body.count("damp"), card.sources) == ("book", 1, (paper.id,))
+
+
 def test_a_name_that_is_a_word_or_no_papers_key_joins_nothing(desk):
     take(desk, "refs.bib", BIB.replace("roeMoss2020", "moss"))
     for name in ("moss", "a/week1", "b/week1"):

@@ -83,6 +83,11 @@ TWO = {
         bib("book", volume=1, **BOOK, **DOI),
         bib("book", volume=2, **BOOK, **DOI),
     ),
+    "editorials of two issues": (
+        bib(volume=1, number=1, pages=1, **BOOK),
+        bib(volume=1, number=2, pages=1, **BOOK),
+    ),
+    "two people's key": (bib(title="Bees", author="Weiß, A"), bib(title="Ants", author="Weiß, A")),
     "numbered chapters": (bib("inbook", chapter=1, **BOOK), bib("inbook", chapter=2, **BOOK)),
     "pages of a book": (bib("inbook", pages="1--9", **BOOK), bib("inbook", pages="10--19", **BOOK)),
     "a book and its chapter": (bib("book", "a", **BOOK), bib("inbook", "b", chapter=2, **BOOK)),
@@ -143,11 +148,19 @@ def test_a_merge_of_entries_that_differ_is_reported_once(desk):
     text = bib(**BOOK, **DOI) + bib(**BOOK, **DOI) + bib(**BOOK | {"year": 2002}, **DOI)
     (remark,) = take(desk, text).problems
     assert (remark.line, remark.serious) == (3, False)
-    assert "same work as line 1, with another year" in remark.message
+    assert "same work as line 1. Its notes keep what differs: year." in remark.message
     assert "Year: 2002" in sources(desk)[0].body
     assert take(desk, text + "\n").problems == []
     (remark,) = take(desk, "- Wild bees: a guide | doi: 10.1234/bees\n").problems
     assert 'keeps its own title, "Wild bees", and not "Wild bees: a guide"' in remark.message
+
+
+def test_another_key_or_journal_is_a_difference(desk):
+    (remark,) = take(
+        desk, bib(journal="Apis", **BOOK) + bib(key="b", journal="Mel", **BOOK)
+    ).problems
+    assert "differs: citation key, container." in remark.message
+    assert sources(desk)[0].body == "- Other citation key: b\n- Other container: Mel\n"
 
 
 RECORD = bib(

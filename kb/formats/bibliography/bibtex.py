@@ -23,7 +23,7 @@ from kb.model.identifiers import URL
 # For each of an item's fields, BibTeX's and BibLaTeX's names. The first that is there counts.
 FIELDS = {
     "container": ("journal", "journaltitle", "booktitle", "howpublished"),
-    "series": ("series",),
+    "series": ("series", "maintitle"),
     "volume": ("volume",),
     "issue": ("number", "issue"),
     "pages": ("pages", "eid", "articleno", "article-number", "art_number"),

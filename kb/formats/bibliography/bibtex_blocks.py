@@ -54,7 +54,8 @@ def read_blocks(text: str, path: str) -> tuple[list[Block], list[Problem]]:
             for name in unknown
         ]
     parents = {block.key.lower(): block for block in reversed(blocks)}
-    return [_inheriting(block, parents) for block in blocks if block.type != "xdata"], problems
+    works = (block for block in blocks if block.type not in ("xdata", "set"))
+    return [_inheriting(block, parents) for block in works], problems
 
 
 def _despite_repeats(block: model.ParsingFailedBlock) -> model.Block:

@@ -26,7 +26,7 @@ SPECIAL = {
 }
 SYMBOLS = {latex[2:-1]: char for char, latex in SPECIAL.items() if latex[0] == "{"}
 SYMBOLS |= {logo: logo for logo in ("TeX", "LaTeX", "BibTeX")} | {"-": "", "/": ""}
-SYMBOLS["textquotedbl"] = '"'
+SYMBOLS |= {"textquotedbl": '"', "hyphen": "-", "slash": "/", "endash": "–", "emdash": "—"}
 WRAPPERS = (
     "mbox text textsf texttt textup textnormal textsuperscript textsubscript mkbibquote mkbibemph "
     "mkbibbold mkbibitalic enquote"
