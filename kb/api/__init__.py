@@ -15,6 +15,7 @@ from kb.api.papers import Papers
 from kb.api.reviewing import Reviewing
 from kb.api.running import TIME_LIMIT, Program, Running
 from kb.api.searching import Searching
+from kb.api.serving import Serving
 from kb.api.tidying import Tidying
 
 __all__ = [
@@ -33,6 +34,6 @@ __all__ = [
 
 
 class KnowledgeBase(
-    Answering, Tidying, Editing, Exporting, Folder, Papers, Reviewing, Running, Searching
+    Answering, Tidying, Editing, Exporting, Folder, Papers, Reviewing, Running, Searching, Serving
 ):
     """The library in `folder`; by default the one that the `kb` command would use here."""

@@ -50,6 +50,12 @@ class Exporting(Graph, Reading):
 
         return Selection(self.index, self.query(*expression), bool(expression), clock()).sources()
 
+    def map_page(self, *expression: str) -> str:
+        """The page that `view` writes."""
+        from kb.graph.view.page import page
+
+        return page(self.index, self.elements(*expression), self.today())
+
     def view(self, *expression: str, output: str | PathLike[str] = "kb-map.html") -> int:
         """Write the graph as one HTML file, and return how many nodes it has."""
         from kb.exporting.output import write_output

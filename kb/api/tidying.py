@@ -1,5 +1,6 @@
 """Tidying a library. Each change happens whole or not at all; with `dry_run`, not at all."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle, Id, texts
@@ -74,6 +75,13 @@ class Tidying(Handle):
             return remove_tag(
                 draft, tag, [i.id for i in found if tag_name(tag) in map(tag_name, i.tags)]
             )
+
+    def set_tag(self, tag: str, item_ids: Iterable[Id], wanted: bool = True) -> list[str]:
+        """Put a tag on these items, or take it off, and return the ids of those that changed."""
+        from kb.edit.tags import add_tag, remove_tag
+
+        with self._editing(False) as draft:
+            return (add_tag if wanted else remove_tag)(draft, tag, texts(item_ids))
 
     def rename_tag(self, old: str, new: str, *, dry_run: bool = False) -> list[str]:
         """Rename a tag and those below it, also in what is imported later. Returns the ids."""

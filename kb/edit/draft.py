@@ -56,7 +56,7 @@ class Draft:
     def __init__(self, index: Index, dry_run: bool = False) -> None:
         self.library, self.settings, self.dry_run = index.library, index.settings, dry_run
         self.inventory, self.reviews = Inventory(index), Reviews(index)
-        self.change = Change(index.library)
+        self.change, self._text_only = Change(index.library), index.text_only
         self._files: dict[str, File | None] = {}  # by key; None where there is no item
         self._read: list[File] = []
         self._holders: dict[str, str | None] = {}  # the uids that changed hands
@@ -271,6 +271,10 @@ class Draft:
         self._write_items()
         if "records" in vars(self):
             self.records.save()
+        if self._text_only:
+            from kb.edit.text_only import refuse_all_but_text
+
+            refuse_all_but_text(self.change)
         if self.change and self.settings.format < FORMAT:
             self._upgrade()
             self._write_items()

@@ -96,6 +96,7 @@ class Index(threading.local):
         self.library = library
         self._lock = Lock()
         self.is_writing = self.in_memory = False
+        self.text_only = False  # whether this thread's edits may not touch code, settings or paths
         self._opened: int | None = None
         self._db: sqlite3.Connection | None = None
 
@@ -197,10 +198,13 @@ class Index(threading.local):
         self.settings = Settings(**json.loads(self._meta("settings")))
         if not self._is_unchanged(only):
             with self.lock():  # first, so that one look at the files is enough
+                notice = watch.latest if (watch := self.library.watch) else 0
                 on_disk = self.library.indexed_files()
                 if (seal := _seal(on_disk)) is None or seal != self._meta("seal"):
                     with self.writing():
                         self._update_items(on_disk)
+                if watch:
+                    watch.scanned = None if seal is None else (notice, seal)
 
     @healing
     def rebuild(self) -> None:
@@ -224,6 +228,9 @@ class Index(threading.local):
             db.execute("INSERT INTO meta VALUES ('build', ?)", [_build()])
 
     def _is_unchanged(self, only: str | None) -> bool:
+        # A watcher's word is good enough for a reader. It comes late, so a writer looks.
+        if only is None and (watch := self.library.watch) and not self.library.is_locked:
+            return watch.scanned == (watch.latest, self._meta("seal"))
         held = self.column("SELECT stamp FROM files WHERE path = ?", [OWN_METHODS]) or [None]
         if only is None or not UNSETTLED != held[0] == self.library.stamp(OWN_METHODS):
             return False

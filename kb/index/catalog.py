@@ -27,6 +27,15 @@ def keys(index: Index) -> list[str]:
     return index.column(f"SELECT key FROM items WHERE {KINDS['item']} ORDER BY position, key")
 
 
+def count(index: Index, kind: str) -> int:
+    return int(index.column(f"SELECT count(*) FROM items WHERE {KINDS[kind]}")[0])
+
+
+def read_dates(index: Index) -> list[tuple[str, str, str]]:
+    """Each source's key, path and `read`, the one read last first."""
+    return index.rows(f"SELECT key, path, read FROM items WHERE {KINDS['source']} ORDER BY 3 DESC")
+
+
 def types(index: Index) -> list[str]:
     return index.column("SELECT DISTINCT type FROM items")
 

@@ -59,6 +59,8 @@ class Change:
                 from kb.library.journal import carry_out
 
                 carry_out(self, lines)
+                if watch := self.library.watch:  # its watcher hears of it only a moment later
+                    watch.notice()
             else:  # one append is whole or absent by itself
                 for path, text in lines.items():
                     append_lines(self.library.resolve(path), text)

@@ -17,6 +17,7 @@ from kb.model import Item, key
 
 if TYPE_CHECKING:
     from kb.library.document import Document
+    from kb.library.watch import Watch
 
 ITEM_FOLDERS = ("papers", "cards")
 ITEM_SUFFIXES = (".md", ".MD", ".markdown")
@@ -69,6 +70,7 @@ class Library:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._lock = Lock()
+        self.watch: Watch | None = None
 
     @property
     def cache(self) -> Path:
@@ -88,6 +90,11 @@ class Library:
 
                 finish(self)
             yield
+
+    @property
+    def is_locked(self) -> bool:
+        """Whether this thread holds the lock."""
+        return self._lock.held
 
     @property
     def is_changing(self) -> bool:

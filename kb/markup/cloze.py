@@ -17,6 +17,7 @@ MARK = rf"{OPENING}|\\.|[{{}}]|::"
 DEEPEST = 10
 UNPARTED = ":\u2060:"  # with a word joiner between them, two colons start no hint
 MASK = "image-occlusion:"  # starts a deletion that hides a part of a picture
+MARK_START, MARK_END = "\ufdd2", "\ufdd3"  # noncharacters, which no text holds
 
 
 class Deletion(NamedTuple):
@@ -106,6 +107,18 @@ def blanked(text: str, *hidden: int, in_math: bool = False, depth: int = 0) -> s
         parts += text[at:start], shown
         at = end
     return "".join(parts) + text[at:]
+
+
+def marked(text: str, number: int, depth: int = 0) -> str:
+    """The text with marks around this deletion, which stay when it is blanked or filled in."""
+    for each in reversed(list(_outermost(text))) if depth < DEEPEST else ():
+        whole = text[each.start : each.end]
+        if number in each.numbers and not each.text.startswith(MASK):
+            whole = MARK_START + whole + MARK_END
+        else:
+            whole = whole.replace(each.text, marked(each.text, number, depth + 1), 1)
+        text = text[: each.start] + whole + text[each.end :]
+    return text
 
 
 def filled_in(markdown: str) -> str:

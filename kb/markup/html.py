@@ -46,6 +46,10 @@ class HtmlRenderer:
         """The HTML for `[[id]]`, `[[id|label]]` or the number in `card 406`. None leaves it."""
         return None
 
+    def highlight_label(self, html: str) -> str:
+        """What stands above a highlight, such as `p. 3, yellow`."""
+        return html
+
     def render(self, markdown: str) -> str:
         return self._joined(parse(markdown)).strip()
 
@@ -107,7 +111,7 @@ class HtmlRenderer:
 
     def _link(self, target: str, label: str) -> str:
         if re.fullmatch(r"#at[-\dx]*", target):  # a highlight's rectangles
-            return label
+            return self.highlight_label(label)
         if address := self.link_address(target):
             return f'<a href="{escape(address)}">{label}</a>'
         if is_sound(target) and (address := self.media_address(target)):

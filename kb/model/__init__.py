@@ -179,6 +179,12 @@ def author_name(author: str) -> str:
     return " ".join(plain_words(f"{given} {surname} {suffix}"))
 
 
+def term_text(field: str, value: str) -> str:
+    """A term as it is typed in a query: `tag:moss`, or `tag:"peat moss"`."""
+    quoted = '"' + value.replace('"', "*") + '"'  # a query has no way to say a quotation mark
+    return f"{field}:" + (value if re.fullmatch(r"[\w/.#-]+", value) else quoted)
+
+
 def concept_key(concept_id: str) -> str:
     return f"concept:{key(concept_id)}"
 

@@ -44,6 +44,11 @@ def schedules(index: Index, among: Node, today: date, state: str) -> list[Schedu
     return list(map(Schedule._make, index.rows(sql, condition.parameters)))
 
 
+def schedules_of(index: Index, card_key: str) -> list[Schedule]:
+    sql = f"SELECT {', '.join(Schedule._fields)} FROM listed WHERE key = ?"
+    return list(map(Schedule._make, index.rows(sql, [card_key])))
+
+
 def graded_on(index: Index, day: date) -> list[tuple[str, bool, bool]]:
     """The key of each card last graded on that day, whether it was new, and whether forgotten."""
     sql = "SELECT key, first_day = ?1, forgot_day = ?1 FROM schedules WHERE last_day = ?1"

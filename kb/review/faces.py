@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kb.graph.neighbours import Passage, linked_methods, origin, passages
 from kb.index import Index
 from kb.index.methods import all_drills
-from kb.markup.cloze import blanked
+from kb.markup.cloze import blanked, marked
 from kb.markup.occlusion import with_masks
 from kb.markup.sections import has_answer, split_card
 from kb.methods.catalog import Method
@@ -41,7 +41,9 @@ class Lapse(NamedTuple):
     passages: list[Passage]
 
 
-def faces(index: Index, card: Found, seed: str, typed: str | None) -> tuple[Question, Answer]:
+def faces(
+    index: Index, card: Found, seed: str, typed: str | None, marks: bool = False
+) -> tuple[Question, Answer]:
     """The two sides of a card, or of one deletion, as its file has them."""
     item = index.library.read(str(card.path))
     question, answer, notes, *_ = split_card(item.body)
@@ -49,6 +51,8 @@ def faces(index: Index, card: Found, seed: str, typed: str | None) -> tuple[Ques
     if title.split() == question.split():
         title = ""
     if card.cloze:
+        if marks:
+            title, question = marked(title, card.cloze), marked(question, card.cloze)
         revealed = blanked(with_masks(question, card.cloze, revealed=True))
         filled = (blanked(title) if blanked(title) != title else "", revealed, answer)
         question = with_masks(question, card.cloze)

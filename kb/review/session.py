@@ -25,6 +25,7 @@ from kb.schedule import study_day
 if TYPE_CHECKING:
     from kb.review.faces import Answer, Lapse, Question
 
+SUSPEND = "suspend"  # stands for the grade, in a step that gave none
 RETURNS_AFTER = 10  # a forgotten card returns after this many others, or last if fewer are left
 
 
@@ -70,15 +71,18 @@ class Session:
     def grades(self) -> Counter[str]:
         return Counter(step.grade for step in self.steps)
 
-    def show(self) -> Turn | None:
-        """The turn, from the card's file as it is now; None when no card is left."""
+    def show(self, *, marks: bool = False) -> Turn | None:
+        """The turn, from the card's file as it is now; None when no card is left.
+
+        With `marks`, the deletion that is asked stands between those of `kb.markup.cloze`.
+        """
         from kb.review import faces
 
         with self._lock:
             while self.waiting:
                 try:
                     card = self._current()
-                    question, answer = faces.faces(self.index, card, self.turn, self._typed)
+                    question, answer = faces.faces(self.index, card, self.turn, self._typed, marks)
                 except KbError as error:
                     self._skip(f"Skipped: {error}")
                     continue
@@ -135,6 +139,15 @@ class Session:
         with self._during(turn):
             self._skip(f"{self.waiting[0].id}: skipped")
 
+    def suspend(self, turn: str) -> None:
+        """Keep the turn's card out of review. `undo` takes that back too."""
+        with self._during(turn):
+            card = self._current()
+            grading.set_suspended(self.index, [card.id], True, self.clock())
+            self.steps.append(Step(card, SUSPEND, None, []))
+            del self.waiting[0]
+            self._next_turn(f"{card.id}: suspended")
+
     def undo(self, turn: str) -> None:
         """Take back the session's last grade, and ask its card. With no card left, pass `turn`."""
         with self._during(turn, needs_card=False):
@@ -143,6 +156,8 @@ class Session:
                 return
             if event := self.steps[-1].event:
                 grading.undo(self.index, self.clock(), event)
+            elif self.steps[-1].grade == SUSPEND:
+                grading.set_suspended(self.index, [self.steps[-1].card.id], False, self.clock())
             step = self.steps.pop()
             self._may_ask += step.brought
             self.waiting = [step.card, *_without(self.waiting, [step.card, *step.brought])]

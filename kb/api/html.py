@@ -1,0 +1,7 @@
+"""What a front end needs to write a library's Markdown as HTML in its own way."""
+
+from kb.markup.cloze import MARK_END, MARK_START, filled_in
+from kb.markup.html import HtmlRenderer
+from kb.markup.maths import code_and_formulas
+
+__all__ = ["MARK_END", "MARK_START", "HtmlRenderer", "code_and_formulas", "filled_in"]

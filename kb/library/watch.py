@@ -1,0 +1,15 @@
+"""What a program that watches a library's folder knows, which spares the index a look at it."""
+
+from itertools import count
+
+
+class Watch:
+    """Call `notice` whenever a file may have changed."""
+
+    def __init__(self) -> None:
+        self._numbers = count(1)
+        self.latest = 0  # the number of the last notice
+        self.scanned: tuple[int, int] | None = None  # that number, and the seal, at the last scan
+
+    def notice(self) -> None:
+        self.latest = next(self._numbers)
