@@ -16,8 +16,8 @@ from kb_cli.terminal import remark
 
 # In the order of --help.
 COMMANDS = """
-    init import search query embed show review due grade undo suspend resume stats optimize
-    run methods check trust add edit mv merge rm restore tag duplicates
+    init import search query embed show review serve due grade undo suspend resume stats
+    optimize run methods check trust add edit mv merge rm restore tag duplicates
     gaps graph neo4j cypher sparql export
 """.split()
 

@@ -1,0 +1,15 @@
+// Choosing rows of the table.
+
+document.addEventListener("change", ({ target }) => {
+  const form = target.closest("form.table");
+  if (!form || target.type !== "checkbox") return;
+  const boxes = [...form.querySelectorAll("[name=id]")];
+  if (target.matches("[data-choose-all]")) boxes.forEach((box) => (box.checked = target.checked));
+  const chosen = boxes.filter((box) => box.checked).map((box) => box.value);
+  form.toggleAttribute("data-edited", chosen.length > 0);
+  form.querySelector("[data-chosen]").textContent = `${chosen.length} chosen`;
+  const merge = form.querySelector("[value=merge]");
+  if (!merge) return;
+  merge.hidden = chosen.length !== 2;
+  merge.dataset.confirm = `Merge ${chosen[1]} into ${chosen[0]}? Notes, links and history are joined.`;
+});

@@ -1,0 +1,69 @@
+"""One source, card or method."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from starlette.responses import RedirectResponse, Response
+
+from kb.api import KnowledgeBase
+from kb.errors import KbError
+from kb.model import Item, split_cloze
+from kb_web.addresses import address
+from kb_web.visit import Visit
+
+if TYPE_CHECKING:
+    from kb.api.types import Found, Page
+
+MOST_LINKS = 30  # of each kind; the table lists the rest
+
+
+def show(visit: Visit) -> Response:
+    base, item = visit.base, visit.base.get(visit["id"])
+    if item.cloze:
+        return RedirectResponse(address("items", split_cloze(item.id)[0]), 303)
+    page, is_card = base.read(item.id), item.type == "card"
+    links: dict[str, list[object]] = {}
+    for link in page.links:
+        links.setdefault(link.verb, []).append(link)
+    return visit.page(
+        "item.html",
+        page=page,
+        item=item,
+        links=links,
+        most_links=MOST_LINKS,
+        elsewhere=_elsewhere(page.written),
+        origins=origins(base, page),
+        unanswered=is_card and not base.has_answer(item.id),
+        history=base.history(item.id) if is_card else [],
+        recall=base.recall(item.id) if is_card else None,
+    )
+
+
+def related(visit: Visit) -> Response:
+    """Apart from the page, which need not wait for it."""
+    return visit.page("parts/related.html", related=visit.base.related(visit["id"], 6))
+
+
+def origins(base: KnowledgeBase, card: "Page") -> "list[tuple[Found, str]]":
+    """A card's sources, each with its address: that of the card's page, if it has one."""
+    sources = [link.item for link in card.links if link.verb == "from" and link.item]
+    places = [(source, address("items", source.id)) for source in sources]
+    page, highlight = card.written.page, card.written.highlight
+    if sources and page.isdecimal():
+        with suppress(KbError):  # such as a PDF that is on another computer
+            if base.pdf(sources[0].id):
+                places[0] = sources[0], address("read", sources[0].id, page=page, at=highlight)
+    return places
+
+
+def _elsewhere(source: Item) -> dict[str, str]:
+    """Where it is on the web, by label."""
+    places = {}
+    if source.url.lower().startswith(("http://", "https://")):
+        places[source.url.split("/")[2].removeprefix("www.")] = source.url
+    if source.doi:
+        places[f"doi:{source.doi}"] = f"https://doi.org/{quote(source.doi)}"
+    if source.arxiv:
+        places[f"arXiv:{source.arxiv}"] = f"https://arxiv.org/abs/{quote(source.arxiv)}"
+    return places

@@ -1,0 +1,54 @@
+"""A source's PDF with its highlights, and cards made of them. The PDF is only ever read."""
+
+import json
+from pathlib import Path
+
+from starlette.responses import FileResponse, Response
+
+from kb.errors import KbError, UsageError
+from kb_web.views.files import INERT
+from kb_web.visit import Visit
+
+COLOURS = ("yellow", "green", "blue", "red")
+
+
+def show(visit: Visit) -> Response:
+    _file(visit)
+    source = visit.base.get(visit["id"])
+    return visit.page(
+        "reader.html", source=source, highlights=visit.base.highlights(source.id), colours=COLOURS
+    )
+
+
+def pdf(visit: Visit) -> Response:
+    """As a download, so that no viewer but the reader opens it at this origin."""
+    file = _file(visit)
+    return FileResponse(file, headers=INERT, media_type="application/pdf", filename=file.name)
+
+
+def mark(visit: Visit) -> Response:
+    """Keep a highlight, unless it is there already, and for a question or a cloze make its card."""
+    base, source_id, kind = visit.base, visit["id"], visit["kind"]
+    if kind == "question" and not visit["question"].strip():
+        raise UsageError("Write the question first.")
+    if kind == "cloze" and not visit.values("hide"):
+        raise UsageError("Choose the words to hide.")
+    if not (highlight_id := visit["highlight"]):
+        try:
+            rectangles = json.loads(visit["rectangles"])
+        except ValueError:
+            raise UsageError("Select some text, or drag a box.") from None
+        colour = visit["colour"] or COLOURS[0]
+        place = source_id, visit.number("page"), rectangles, visit["quote"]
+        highlight_id = base.add_highlight(*place, colour=colour, comment=visit["comment"]).id
+    if kind not in ("question", "cloze"):
+        return visit.done("Highlighted.")
+    sides = visit["question"].strip(), visit["answer"].strip()
+    base.card_from_highlight(source_id, highlight_id, *sides, hide=visit.values("hide"))
+    return visit.done("Added the card.")
+
+
+def _file(visit: Visit) -> Path:
+    if not (file := visit.base.pdf(visit["id"])):
+        raise KbError(f"{visit['id']} has no PDF. Import one, or name it under `pdf:` in its file.")
+    return file

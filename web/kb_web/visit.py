@@ -1,0 +1,64 @@
+"""One request, as a view sees it."""
+
+from typing import Any
+
+from starlette.datastructures import FormData, UploadFile
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from kb.errors import KbError, UsageError
+from kb_web.rendering import Markdown
+from kb_web.site import Site
+from kb_web.templating import TEMPLATES
+
+
+class OwnerOnly(KbError):
+    """Another device asked for what only this computer may do."""
+
+
+class Visit:
+    def __init__(self, site: Site, request: Request, form: FormData) -> None:
+        self.site, self.base, self.request, self._form = site, site.base, request, form
+        self.owner: bool = request.state.owner
+        self.version = site.watcher.version  # before any reading, so no change falls between
+
+    def __getitem__(self, name: str) -> str:
+        """A value from the path, the form or the query; empty if there is none."""
+        if name in self.request.path_params:
+            return str(self.request.path_params[name])
+        return next(iter(self.values(name)), "")
+
+    def values(self, name: str) -> list[str]:
+        given = self._form.getlist(name) or self.request.query_params.getlist(name)
+        return [value.replace("\r\n", "\n") for value in given if isinstance(value, str)]
+
+    def number(self, name: str, default: int = 1) -> int:
+        value = self[name] or str(default)
+        if not (value.isdecimal() and len(value) < 10):
+            raise UsageError(f'The {name} must be a number, not "{value}".')
+        return int(value)
+
+    def files(self, name: str) -> list[UploadFile]:
+        given = self._form.getlist(name)
+        return [file for file in given if isinstance(file, UploadFile) and file.filename]
+
+    @property
+    def expression(self) -> tuple[str, ...]:
+        """The query in `q`, as the library's methods take it."""
+        return (self["q"],) if self["q"].strip() else ()
+
+    def require_owner(self, to: str) -> None:
+        if not self.owner:
+            raise OwnerOnly(f"Only the computer that runs kb may {to}.")
+
+    def page(self, template: str, status: int = 200, **values: Any) -> Response:
+        shared = {"visit": self, "markdown": Markdown(self.base)}
+        html = TEMPLATES.get_template(template).render(shared | values)
+        return HTMLResponse(html.encode(errors="replace"), status)
+
+    def done(self, say: str = "", **more: object) -> Response:
+        """The reply to a form. The page then shows `say`, and goes to `go` or refreshes itself.
+
+        `undo` is an address and the fields to post to it, which the page offers beside `say`.
+        """
+        return JSONResponse({"say": say, **more})
