@@ -81,7 +81,7 @@ class Serving(Handle):
         self.index.refresh()
         return {kind: catalog.count(self.index, kind) for kind in ("source", "card")}
 
-    def subjects(self, waiting: "list[Found]", limit: int = 6) -> "list[Subject]":
+    def subjects(self, waiting: "list[Found]", limit: int = 5) -> "list[Subject]":
         """What most of these cards are about, each with today's queue for that subject alone."""
         from kb.review.subjects import subjects
 

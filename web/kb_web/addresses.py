@@ -8,9 +8,3 @@ def address(route: str, item_id: str = "", **query: object) -> str:
     path = f"/{route}/{quote(item_id, safe='')}" if item_id else f"/{route}"
     given = urlencode({name: value for name, value in query.items() if value})
     return f"{path}?{given}" if given else path
-
-
-def term(field: str, value: str) -> str:
-    """A term of the query language."""
-    plain = all(letter.isalnum() or letter in "_-/." for letter in value)
-    return f"{field}:{value}" if plain else f'{field}:"{value.replace(chr(34), " ")}"'

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kb.model import GRADES
-from kb_web.addresses import address, term
+from kb.model import GRADES, term_text
+from kb_web.addresses import address
 from kb_web.rendering import coloured, line
 
 STATIC = Path(__file__).parent / "static"
@@ -54,4 +54,4 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.filters |= {f.__name__: f for f in (byline, coloured, counted, day, line, percent, span)}
-TEMPLATES.globals.update(address=address, term=term, static=STATIC_ADDRESS, GRADES=GRADES)
+TEMPLATES.globals.update(address=address, term=term_text, static=STATIC_ADDRESS, GRADES=GRADES)
