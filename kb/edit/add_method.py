@@ -26,8 +26,8 @@ drills = ["{module}_drill"]  # for a card's header: drill: {module}_drill
 MODULE = '''\
 """{title}.
 
-Give the formula and its source here. `kb run method {name}` runs the example below, and so does
-`kb check`. For a start, the function takes a mean.
+Give the formula and its source here. For a start, the function takes a mean.
+`kb run method` and `kb check` run this example:
 
 ```python
 from {module} import {module}
@@ -73,7 +73,7 @@ def add_method(index: Index, title: str, dry_run: bool = False) -> tuple[str, st
         )
         if library.stamp(path) is None and library.stamp(f"{CODE}/{module}/__init__.py") is None:
             plain = title.replace("\\", "").replace('"', "'").replace("`", "'").rstrip(".")
-            change.write(path, MODULE.format(title=plain, name=name, module=module))
+            change.write(path, MODULE.format(title=plain, module=module))
             table += REST.format(module=module) * (f"{module}_drill" not in all_drills(index))
         end = "\r\n" if "\r\n" in text else "\n"
         above = text.rstrip() + 2 * end if text.strip() else ""

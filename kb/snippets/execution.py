@@ -87,7 +87,7 @@ def _describe(error: BaseException, name: str) -> str:
         return f"exited with status {error.code}"
     if isinstance(error, SyntaxError) and error.filename == name:
         return f"{type(error).__name__}: {error.msg}"
-    text = "".join(traceback.format_exception_only(error)).strip()
+    text = "".join(traceback.format_exception_only(type(error), error)).strip()
     return text if len(text) <= LONGEST_MESSAGE else f"{text[:LONGEST_MESSAGE]}…"
 
 

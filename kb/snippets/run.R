@@ -38,7 +38,14 @@ local({
     quit(save = "no", status = 1)
   }
 
-  withCallingHandlers(error = fail, {
+  warn <- function(condition) { # at the top level, R would name this script's own call
+    if (identical(conditionCall(condition), quote(eval(expressions[[n]], globalenv())))) {
+      message("Warning: ", conditionMessage(condition))
+      invokeRestart("muffleWarning")
+    }
+  }
+
+  withCallingHandlers(error = fail, warning = warn, {
     expressions <- parse(text = lines, srcfile = file, keep.source = TRUE, encoding = "UTF-8")
     for (n in seq_along(expressions)) {
       line <- attr(expressions, "srcref")[[n]][1]
@@ -47,4 +54,4 @@ local({
       if (result$visible) print(result$value)
     }
   })
-}, new.env(parent = baseenv())) # out of reach of the names that the snippet defines
+}, new.env(parent = .BaseNamespaceEnv)) # out of reach of the names that the snippet defines

@@ -38,6 +38,8 @@ def test_beside_python_r_is_only_shown():
 def test_values_print_as_at_the_prompt(run):
     text, result = run("c <- paste <- 2\nc + 1\ninvisible(4)\nnchar('é')\nx <- try(stop(), TRUE)")
     assert (text, result.failure) == ("[1] 3\n[1] 1\n", None)
+    own = "print.mine <- function(x) cat('mine\\n')\nstructure(1, class = 'mine')\nwarning('w')"
+    assert run(own)[0] == "mine\nWarning: w\n"
 
 
 @pytest.mark.parametrize(("code", "line", "message"), [
