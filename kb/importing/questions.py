@@ -73,7 +73,8 @@ def pair_rereadings(
     for at in lines if olds else ():
         turned = lines.get(at - 1) == lines[at]
         whole = "\n".join(lines[at])
-        for part in (whole, *re.split(r"(?m)^#+\s.*", whole)):  # a heading may have ended a card
+        # A heading, or the mark between the sides, may have ended the old card.
+        for part in (whole, *re.split(r"(?m)^#+\s.*", whole), re.split(r"\n\s*\?+\n", whole)[0]):
             fitting = olds.get((_letters(part), turned), []) if _letters(part) else []
             if at not in found and len(fitting) == 1 and fitting[0] not in taken:
                 found[at] = fitting[0]
@@ -82,7 +83,7 @@ def pair_rereadings(
 
 def _letters(text: str) -> str:
     """Without all that a reader may take for markup."""
-    markup = rf"(?m){OPENING}|\]\([^()]*\)|\[\^\w+\]|^[>\s]*(?:[-*+]|\d+[.)])\s"
+    markup = rf"(?m){OPENING}|\]\(\.\./media/[^()]*\)|\[\^\w+\]|^[>\s]*(?:[-*+]|\d+[.)])\s"
     return re.sub(r"[^\w+/-]|_", "", re.sub(markup, "", text))
 
 

@@ -33,6 +33,10 @@ def only(desk, anki):
         ),
         (r"\[a % first<br>+ 5\% \\[2pt] b\]", r"$$a + 5\% \\[2pt] b$$"),
         (r"\(\times\)2", r"\(\times\)2"),
+        (
+            '<pre><span class="code-line">a</span><span class="line">b</span></pre>',
+            "```\na\nb\n```",
+        ),
         ("the <u>second</u> word", "the *second* word"),
         ("<ruby>日本<rp>(</rp><rt>にほん</rt><rp>)</rp></ruby>語", "日本(にほん)語"),
         ('<h1><img src="a.png"></h1>', "# ![](../media/a-missing.png)"),
@@ -106,13 +110,18 @@ def test_an_occlusion_goes_there_and_back(desk, anki):
     assert not anki.send(desk).changed
 
 
-def test_the_add_ons_mask_lies_on_its_picture():
-    html = (
-        '<div id="io-overlay"><img src="q.svg"></div><div id="io-original"><img src="a.png"></div>'
-    )
-    assert (
-        to_markdown(html, Media()) == '![](../media/a-missing.png "mask: ../media/q-missing.svg")'
-    )
+def test_the_add_ons_mask_lies_on_its_picture_there_and_back(new_desk, anki, tmp_path):
+    one, other = new_desk("one"), new_desk("other")
+    for name in ("q.svg", "a.png"):
+        anki.media.write_data(name, name.encode())
+    front = '<div id="io-overlay">{{A}}</div><div id="io-original">{{B}}</div>'
+    anki.add(anki.kind("A B", (front, "{{B}}")), '<img src="q.svg">', '<img src="a.png">')
+    question = only(one, anki)[0]
+    picture, mask = sorted(file.name for file in (one.root / "media").iterdir())
+    assert question == f'![](../media/{picture} "mask: ../media/{mask}")'
+    one.base.export("anki", output=tmp_path / "out.apkg")
+    (added,) = other.base.import_files(tmp_path / "out.apkg").added
+    assert other.base.sections(added.id).question == question
 
 
 def test_fields_that_no_template_shows_become_notes(desk, anki):
@@ -136,7 +145,7 @@ def test_nor_is_it_in_a_cloze(desk, anki):
     kind = anki.models.by_name("Cloze")
     kind["tmpls"][0]["qfmt"] += "{{hint:Back Extra}}"
     anki.models.update_dict(kind)
-    anki.add("Cloze", "{{c1::x}} y", "clue")
+    anki.add("Cloze", "{{c1::x}} y", "{{c1::clue}}")
     assert only(desk, anki) == ("{{c1::x}} y", "clue", "")
 
 

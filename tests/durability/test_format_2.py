@@ -17,6 +17,8 @@ CARDS = {
     "cloze#c1": (0, None, False),
     "cloze#c2": (1, 8.2956, True),
     "hazard": (2, 13.8269, False),
+    "mature": (0, 200.0, False),
+    "relearnt": (2, 2.3065, False),
 }
 
 
@@ -31,6 +33,10 @@ def test_schedules(base):
         found = card.reviews, card.stability, card.suspended
         assert found == pytest.approx(CARDS[card.id], abs=1e-3), card.id
     assert base.check() == []
+    assert [base.get(name).due[:10] for name in ("mature", "relearnt")] == [
+        "2026-09-17",
+        "2026-03-20",
+    ]
 
 
 def test_the_import_record_remembers_a_card_that_stepped_aside(base):

@@ -45,6 +45,37 @@ def test_hashcards():
     assert decks.read_deck(text.replace("\n", "\r\n"), "d.md") == contents
 
 
+def test_a_term_and_its_definition_are_two_deletions():
+    text = "Q: Which?\nT: true\nA: so\nD: option\n\nT: ice\nD: Frozen water.\n"
+    assert sides(decks.read_deck(text, "d.md")) == [
+        ("Which?\nT: true", "so\nD: option"),
+        ("Term: {{c1::ice}}\n\nDefinition: {{c2::Frozen water.}}", ""),
+    ]
+    assert decks.recognises("T: ice\nD: Frozen water.\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("Hund\tdog\nMaus\tmouse\n", ("Hund", "dog")),
+        ("H<sub>2</sub>O\twater\t\nNaCl\tsalt\t\n", ("H₂O", "water")),
+        ("Why?; So.\n\nHow?; Thus.\n", ("Why?", "So.")),
+    ],
+)
+def test_a_text_file_of_pairs_is_a_deck(text, first):
+    assert decks.recognises(text)
+    assert sides(decks.read_deck(text, "d.txt"))[0] == first
+
+
+def test_a_card_outlasts_the_arrival_and_the_retouching_of_its_picture(desk):
+    text = "Q: ![](a.png)\nA: one\nQ: ![](b.png)\nA: one\n"
+    take(desk, text)
+    for content in ("first", "second"):
+        desk.write("../a.png", content)
+        report = take(desk, text)
+        assert (report.added, len(report.changed)) == ([], 1)
+
+
 def test_an_unclosed_comment_hides_no_card():
     assert len(decks.read_deck("Q: a\nA: b\n<!-- c\nQ: d\nA: e\n", "d.md").cards) == 2
 
@@ -74,6 +105,10 @@ def test_obsidian():
         "==One== highlight.\n\nAnd ==another==.\n",
         "Write `#flashcards` and\n```\nQ: a\nA: b\nx::y\n```\n",
         "# Deck: notes\n" + "Prose.\n" * 20 + "Q: Why?\nA: So.\n",
+        "427\tBrier score\n428\tHazard\n",
+        "Tides\thttps://example.org/1\nOwls\thttps://example.org/2\n",
+        "Title\tAuthor\nTides\tWelling\n",
+        "It rained; we stayed.\nIt cleared; we left.\n",
         "C:\\Users\\me [old]\n",
     ],
 )
@@ -252,6 +287,7 @@ CALLOUT = "> [!sr|card-metadata] \n>  <!--SR:!2026-01-01,3,250--> ^id1"
         (f"a::b ^x-1\n\nIt is ==c== ^y\n{CALLOUT}", [("a", "b"), ("It is {{c1::c}}", "")]),
         ("a::$x ^2$", [("a", "$x ^2$")]),
         ("std::map:::a tree", [("std::map", "a tree"), ("a tree", "std::map")]),
+        ("What is std::map?\n?\nA tree", [("What is std::map?", "A tree")]),
         ("Is a==b?::If b==a", [("Is a==b?", "If b==a")]),
         (r"{{c1::\frac{a}{b}}} is", [(r"{{c1::\frac{a}{b}}} is", "")]),
     ],
@@ -292,6 +328,7 @@ def test_a_tables_separator(text, expected):
     [
         (("Why?", "So."), "# All about the blue sky\nWhy?\n?\nSo.", "", "All about the blue sky"),
         (("Use ==std", "map== here"), "Use ==std::map== here", "", "Use […] here"),
+        (("Is std", "map?"), "Is std::map?\n?\nA tree", "", "Is std::map?"),
         (("std", "map:::tree"), "std::map:::tree", "", "std::map"),
         (
             ("{{c1::1;;a1}} {{c2::1;;b1}} {{c3::2;;c1}}", ""),

@@ -20,7 +20,7 @@ from kb.formats.anki_fields.guids import from_guid, note_id
 from kb.formats.anki_fields.media import Media
 from kb.formats.anki_fields.round_trip import with_edits
 from kb.formats.contents import Contents, DeckCard
-from kb.markup.cloze import numbers
+from kb.markup.cloze import blanked, numbers
 from kb.model import Item, join_cloze
 
 
@@ -77,6 +77,7 @@ class _Reader:
             )
         for card_id, parts in files.items():
             question, answer, hidden = self._sides(min(parts.values(), key=lambda c: c.ord))
+            answer = blanked(answer) if is_cloze else answer
             notes = [hidden] * (bool(hidden) and hidden not in answer)
             notes += [f"{field}: {text}" for field, text in others if text and text != question]
             if not (answer or numbers(question)):  # a script would have shown it

@@ -106,6 +106,9 @@ class _Field:
                 tag["src"] = media.link(str(tag["src"]))
             if tag.name == "a" and "hint" in tag.get_attribute_list("class"):
                 tag.extract()  # the button that shows one
+            elif tag.name == "pre" and "\n" not in tag.get_text():
+                for line in tag.select("span[class$=line], div"):  # a style sheet breaks these
+                    line.append("\n")
             elif tag.name == "u":
                 tag.name = "em"
             elif tag.get("id") in ("io-overlay", "io-original") and tag.img:

@@ -15,6 +15,7 @@ from kb.model import Item
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "pipe": "|", "colon": ":"}
 SPECIAL = ("notetype", "deck", "tags", "guid")
+HTML = r"</\w|<br|<img"
 TOP = re.compile(r"(?:#.*\n|[ \t\r]*\n){0,100}")
 DIRECTIVE = re.compile(r"(?m)^#([A-Za-z ]+):([^\r\n]*)")
 TELLING = {"separator", "html", "columns", "notetype", "deck", *(f"{n} column" for n in SPECIAL)}
@@ -30,7 +31,7 @@ def read(text: str, path: str) -> Contents:
     body, media = text[len(top) :], Media()
     delimiter = _delimiter(header, path) or likely_delimiter(body)
     places = _places(header, path)
-    is_html = header.get("html", "").strip().lower() or str(bool(re.search(r"</\w|<br|<img", body)))
+    is_html = header.get("html", "").strip().lower() or str(bool(re.search(HTML, body)))
     cards: list[DeckCard] = []
     problems: list[Problem] = []
     starts = text.split("\n")

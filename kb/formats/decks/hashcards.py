@@ -1,7 +1,8 @@
-"""The `Q:`, `A:` and `C:` cards of hashcards and repeater."""
+"""The `Q:`, `A:`, `C:`, `T:` and `D:` cards of hashcards and repeater."""
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import PurePath
 
 from kb.errors import KbError, Problem
@@ -16,11 +17,11 @@ Block = tuple[str, list[Line]]  # a marker's letter, and the lines that it gover
 
 def recognises(text: str) -> bool:
     """Cards may stand among notes, but a long document with a few questions is no deck."""
-    if not re.search(r"(?mi)^(?:Q:|C:(?!\\))", text):
+    if not re.search(r"(?mi)^(?:[QT]:|C:(?!\\))", text):
         return False
     lines = split(text)[1]
     blocks = list(_blocks(lines))
-    cards = sum(kind == "A" or (kind == "C" and "]" in _text(part)) for kind, part in blocks)
+    cards = sum(kind in "AD" or (kind == "C" and "]" in _text(part)) for kind, part in blocks)
     inside = 0
     for _, part in blocks:
         headings = (n for n, line in enumerate(part) if n and HEADING.match(line.text))
@@ -35,14 +36,22 @@ def read(text: str, path: str) -> Contents:
     blocks = list(_blocks(lines))
     cards, problems = [], []
     for at, (kind, part) in enumerate(blocks):
+        card = DeckCard(part[0].number, item, _text(part), "", lines=[_text(part)])
         try:
             if kind == "C":
-                cards.append(DeckCard(part[0].number, item, _cloze(_text(part)), ""))
+                cards.append(card._replace(question=_cloze(card.question)))
+            elif kind == "T":
+                term = card.question
+                meaning = "".join(_text(d) for after, d in blocks[at + 1 : at + 2] if after == "D")
+                if not (term and meaning):
+                    raise KbError("a card needs text after both T: and D:.")
+                text = f"Term: {deletion([1], term)}\n\nDefinition: {deletion([2], meaning)}"
+                cards.append(card._replace(question=text, lines=[term, meaning]))
             elif kind == "Q":
                 answer = "".join(_text(a) for after, a in blocks[at + 1 : at + 2] if after == "A")
                 if not (answer and _text(part)):
                     raise KbError("a card needs text after both Q: and A:.")
-                cards.append(DeckCard(part[0].number, item, _text(part), answer))
+                cards.append(card._replace(answer=answer, lines=[card.question, answer]))
             elif kind == "A" and (not at or blocks[at - 1][0] != "Q"):
                 raise KbError("this A: follows no question. Put Q: before the question.")
         except KbError as error:
@@ -56,9 +65,14 @@ def _blocks(lines: list[Line]) -> Iterator[Block]:
         line.text.startswith(("Q:", "C:")) for line in lines
     )
     marker = re.compile(r"([QAC]):(?!\\[A-Z]|:)[ \t]*", re.IGNORECASE if small else 0)
+    # Likewise T: and D: are markers only as a pair.
+    labels = [line for line in lines if not line.fenced and re.match("[QACTD]:|---", line.text)]
+    pairs = (pair for pair in pairwise(labels) if pair[0].text[0] + pair[1].text[0] == "TD")
+    defining = {line.number for pair in pairs for line in pair}
     block: Block | None = None
     for line in lines:
         found = None if line.fenced else marker.match(line.text)
+        found = re.match(r"([TD]):[ \t]*", line.text) if line.number in defining else found
         if found or (not line.fenced and RULE.match(line.text)):
             yield from [block] if block else []
             block = found and (found[1].upper(), [line._replace(text=line.text[found.end() :])])

@@ -126,7 +126,10 @@ def _in_block(block: list[Line]) -> Iterator[Note]:
         text = _unheaded(BULLET.sub("", _joined([line])))
         bare = _outside_markup(text)
         found = re.search(":::", bare) or re.search("::", bare)
-        if found and text.strip(": ") and text[:3] != ":::":
+        asks = any(
+            not below.fenced and below.text.strip() in MARKS for below in block[at + 1 : at + 2]
+        )
+        if found and not asks and text.strip(": ") and text[:3] != ":::":
             yield from _cloze(block[start:at])
             yield Note(
                 [line], (), found[0], text[: found.start()].strip(), text[found.end() :].strip()

@@ -29,6 +29,25 @@ def recognises(text: str) -> bool:
     return not named or (len(named) == 1 and bool(_header(text)))
 
 
+def is_pairs(text: str) -> bool:
+    """Whether a text file is nothing but cards: words beside words with a tab, or questions."""
+    top = text[:20_000].rpartition("\n")[0] if text[20_000:] else text
+    if not re.match(r"\s*[^\t|;\n]+[\t|;]", top):
+        return False
+    delimiter = likely_delimiter(top)
+    found = [cells for _, cells in card_rows(top, delimiter, 2)]
+
+    def is_card(front: str, back: str = "", *more: str) -> bool:
+        names_a_work = re.match(r"https?://|10\.\d+/|\d{4}$", back) or re.match(
+            r"[-*#]|[\d.]+$", front
+        )
+        asks = front.endswith("?") or (delimiter == "\t" and not names_a_work)
+        return bool(back and asks and not any(more))
+
+    titled = found and HEADERS & {cell.lower() for cell in found[0]} and not _header(top)
+    return len(found) > 1 and not titled and sum(is_card(*row) for row in found) >= 0.9 * len(found)
+
+
 def read_table(text: str, path: str) -> Contents:
     if anki_text.recognises(text):
         return anki_text.read(text, path)
