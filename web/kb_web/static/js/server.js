@@ -31,7 +31,8 @@ export async function post(address, fields) {
 export function say(text, { failed = false, label, action } = {}) {
   clearTimeout(toastTimer);
   // What lies outside an open dialog can be neither seen nor heard.
-  (document.querySelector("dialog[open]") ?? document.body).append(toast);
+  const holder = document.querySelector("dialog[open]") ?? document.body;
+  if (toast.parentNode !== holder) holder.append(toast);
   toast.className = failed ? "failed" : "";
   toast.replaceChildren(...(text ? [text] : []));
   if (action) {
