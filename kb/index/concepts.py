@@ -54,7 +54,7 @@ def update_concepts(index: "Index", changes: dict[str, int | None]) -> None:
             try:
                 _add(index, path)
             except FileError as error:
-                db.execute("INSERT INTO problems VALUES (?, ?, ?, ?)", error.problem)
+                db.execute("INSERT INTO problems VALUES (?, ?, ?, ?)", error.problem[:4])
     after = all_concepts(index)
     _link_concepts(db, after)
     old, new = ({(name, each.names) for name, each in held.items()} for held in (before, after))

@@ -201,4 +201,4 @@ def _forget(db: Connection, path: str) -> set[str]:
 
 
 def _report(db: Connection, problem: Problem) -> None:
-    db.execute("INSERT INTO problems VALUES (?, ?, ?, ?)", problem)
+    db.execute("INSERT INTO problems VALUES (?, ?, ?, ?)", problem[:4])

@@ -48,7 +48,7 @@ def update_own_methods(index: "Index", stamp: int | None) -> set[str]:
             tables, problems = read_tables(index.library.text(OWN_METHODS))
         except FileError as error:
             problems = [error.problem]
-        db.executemany("INSERT INTO problems VALUES (?, ?, ?, ?)", problems)
+        db.executemany("INSERT INTO problems VALUES (?, ?, ?, ?)", (p[:4] for p in problems))
     db.execute("REPLACE INTO meta VALUES ('methods', ?)", [json.dumps(tables)])
     after = all_methods(index)
     changed = [name for name in before | after if _clues(before, name) != _clues(after, name)]

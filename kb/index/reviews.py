@@ -132,7 +132,9 @@ class Reviews:
             lines: list[tuple[str, Event]] = []
             if stamp is not None:
                 lines, problems = history.read_events(self.index.library, path)
-                db.executemany("INSERT INTO problems VALUES (?, ?, ?, ?)", problems)
+                db.executemany(
+                    "INSERT INTO problems VALUES (?, ?, ?, ?)", (p[:4] for p in problems)
+                )
                 self._insert(path, lines, stamp)
             after = {line: event.uid for line, event in lines}
             uids.update(uid for _, uid in before.items() ^ after.items())
