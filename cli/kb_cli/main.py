@@ -16,8 +16,8 @@ from kb_cli.terminal import remark
 
 # In the order of --help.
 COMMANDS = """
-    init import search query embed show review serve due grade undo suspend resume stats
-    optimize run methods check trust add edit mv merge rm restore tag duplicates
+    init import search query embed show open highlights review serve due grade undo suspend
+    resume stats optimize run methods check trust add edit mv merge rm restore tag duplicates
     gaps graph neo4j cypher sparql export
 """.split()
 
@@ -28,7 +28,7 @@ class Commands(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         if name not in COMMANDS:
             raise KeyError(name)
-        function = "import_" if name == "import" else name
+        function = f"{name}_" if name in ("import", "open") else name
         module = import_module(f"kb_cli.commands.{function}")
         holder = typer.Typer(add_completion=False, rich_markup_mode=None)
         if hasattr(module, "app"):

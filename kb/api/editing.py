@@ -1,7 +1,10 @@
 """Changing a library."""
 
+import os
+import re
 from collections.abc import Iterable
 from os import PathLike, fspath
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle, Id, texts
@@ -42,10 +45,22 @@ class Editing(Handle):
             body = card_body(question, with_picture(draft, answer, image))
             return add_card(draft, card._replace(body=body), keep_title=bool(title))
 
-    def add_paper(self, text: str, *, tags: Iterable[str] = (), offline: bool = False) -> "Added":
-        """Add a source by title, URL, DOI or arXiv id. The last two are looked up online."""
+    def add_paper(
+        self,
+        text: str | PathLike[str],
+        *,
+        tags: Iterable[str] = (),
+        offline: bool = False,
+        copy: bool = False,
+    ) -> "Added":
+        """Add a source by title, URL, DOI, arXiv id or PDF. Its identifier is looked up online."""
         from kb.edit.add_paper import add_paper
 
+        text = fspath(text)
+        if _names_a_pdf(text):
+            from kb.importing.add_pdf import add_pdf
+
+            return add_pdf(self.index, Path(text), texts(tags), offline, copy)
         return add_paper(self.index, text, texts(tags), offline)
 
     def import_files(
@@ -54,13 +69,17 @@ class Editing(Handle):
         dry_run: bool = False,
         kind: str = "",
         progress: "Progress | None" = None,
+        copy: bool = False,
     ) -> "Report":
-        """Merge outside files or folders into the library; with none, those imported before."""
+        """Merge outside files or folders into the library; with none, those imported before.
+
+        A PDF stays where it is, unless `copy` puts it into media/.
+        """
         from kb.edit.draft import editing
         from kb.importing import import_files
 
         with editing(self.index, dry_run) as draft:
-            return import_files(draft, [fspath(path) for path in paths], kind, progress)
+            return import_files(draft, [fspath(path) for path in paths], kind, progress, copy)
 
     def update(
         self, item_id: Id, /, *, text: str | None = None, was: str | None = None, **fields: object
@@ -88,3 +107,9 @@ class Editing(Handle):
 
         with editing(self.index) as draft:
             return move(draft, str(old), str(new))
+
+
+def _names_a_pdf(text: str) -> bool:
+    """A mistyped path is to be an error, and not a source with that title."""
+    is_address = re.search(r"(?i)://|^www\.|\b10\.\d{4}|^arxiv", text)
+    return text.lower().endswith(".pdf") and (not is_address or os.path.exists(text))

@@ -79,4 +79,8 @@ class Handle:
         from kb.query.search import read_expression
 
         self.index.refresh()
+        if "near:" in " ".join(map(str, expression)).lower():  # which follows CITES too
+            from kb.index import attachments
+
+            attachments.update(self.index)
         return read_expression(self.index, expression)

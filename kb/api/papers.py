@@ -13,7 +13,7 @@ from kb.errors import KbError, UsageError
 from kb.model import Item
 
 if TYPE_CHECKING:
-    from kb.api.types import Highlight
+    from kb.api.types import Highlight, Place
 
 MOST_RECTANGLES = 1000
 LONGEST_TEXT = 100_000
@@ -30,6 +30,20 @@ class Papers(Handle):
 
         named = self._written(source_id).pdf
         return Attachments(self.library).open(named) if named else None
+
+    def open(self, item_id: Id, page: int | None = None) -> "Place":
+        """Where to read a source: its PDF, or else its address. A card gives its source and page.
+
+        Nothing is started. Hand the `url` to a browser, or the `file` to a viewer.
+        """
+        from kb.library.attachments import Attachments
+        from kb.library.places import place_of
+
+        item = self._written(item_id)
+        if item.is_card and item.sources:
+            page = page or (int(item.page[:9]) if item.page.isdecimal() else None)
+            item = self._written(item.sources[0])
+        return place_of(Attachments(self.library), item, page)
 
     def highlights(self, source_id: Id) -> "list[Highlight]":
         """A source's highlights as its file has them, so they need no PDF.

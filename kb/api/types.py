@@ -16,6 +16,7 @@ from kb.graph.related import Related as Related
 from kb.graph.topics import Topic as Topic
 from kb.importing import Outcome as Outcome
 from kb.importing import Report as Report
+from kb.library.places import Place as Place
 from kb.markup.sections import Sections as Sections
 from kb.markup.sections import Snippet as Snippet
 from kb.methods.catalog import Method as Method

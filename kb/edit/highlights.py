@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from hashlib import blake2b
 
 from kb.edit.add import add_card
 from kb.edit.draft import Draft
@@ -11,7 +10,7 @@ from kb.markup.cloze import numbers
 from kb.markup.highlights import highlights_in, inserted, literal
 from kb.markup.sections import card_body
 from kb.model import Item
-from kb.model.highlights import Highlight
+from kb.model.highlights import Highlight, picture_path
 
 QUESTION = re.compile(
     r"(?ims)^Q ?[:：]\s*(?P<question>\S.*?)(?:(?:^|(?<=[?？]) +)A ?[:：](?P<answer>.*))?\Z"
@@ -26,7 +25,7 @@ def require_source(draft: Draft, source_id: str) -> Item:
 
 def keep_picture(draft: Draft, png: bytes) -> str:
     """Put a picture in media/, named after its content, and return its path."""
-    path = f"media/figure-{blake2b(png, digest_size=6).hexdigest()}.png"
+    path = picture_path(png)
     if not draft.library.resolve(path).exists():
         draft.change.write(path, png)
     return path

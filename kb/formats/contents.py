@@ -79,6 +79,7 @@ class Contents(NamedTuple):
     media: Mapping[str, bytes] = MappingProxyType({})  # by their names in media/
     document: Item | None = None  # the one source that the whole file is, with its text as body
     guessed: bool = False  # whether the file does not say what its columns are
+    files: Mapping[int, str] = MappingProxyType({})  # each entry's `file` field, by its index
 
 
 def milliseconds(time: datetime) -> int:

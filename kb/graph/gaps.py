@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from kb.graph.cited import lacking
 from kb.graph.strength import is_hub
 from kb.index import Index, catalog, graph
 from kb.index.concepts import all_concepts
@@ -22,6 +23,7 @@ from kb.search.key_phrases import recurring_phrases
 
 MOST_SUGGESTED = 3  # tags
 MOST_CONCEPTS = 5
+MOST_CITED = 50
 UNREAD = {"unread", "to_read", "read_later", "todo", "inbox"}
 
 
@@ -131,5 +133,13 @@ def _concepts(index: Index, items: list[Found]) -> Iterator[Gap]:
         yield Gap(None, "no concept", why=why, worth=worth, proposal=phrase)
 
 
+def _cited(index: Index, items: list[Found]) -> Iterator[Gap]:
+    for rank, (title, count) in enumerate(
+        lacking(index, {item.key for item in items})[:MOST_CITED]
+    ):
+        why = f"cited by {count:,} of your papers"
+        yield Gap(None, "not in library", why=why, worth=count / (1 + rank / 3), proposal=title)
+
+
 # Each finds things that the library lacks, as gaps with a `proposal` and no item.
-PROPOSERS = (_concepts,)
+PROPOSERS = (_concepts, _cited)

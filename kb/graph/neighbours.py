@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kb.index import Index, graph
 from kb.index.concepts import all_concepts
 from kb.index.methods import all_methods
+from kb.markup.highlights import highlights_in, literal
 from kb.methods.catalog import Method
 from kb.model import Item, plain_words
 from kb.query.search import Found, by_keys
@@ -65,6 +66,10 @@ class Passage(NamedTuple):
 def page(index: Index, item: Found) -> Page:
     from kb.library.document import Document  # YAML is slow to import
 
+    if item.type != "card":
+        from kb.index import attachments
+
+        attachments.update(index)
     edges = sorted(graph.edges_at(index, item.key, broken=True), key=lambda e: (-e[2], e[1], e[0]))
     others = {other.key: other for other in by_keys(index, [end for end, _, _ in edges])}
     titles = {name: other.title for name, other in (all_concepts(index) | others).items()}
@@ -97,10 +102,16 @@ def passages(index: Index, card: Found, meaning: bool = True) -> list[Passage]:
 def origin(index: Index, card: Found) -> list[Passage]:
     """The one passage that the card most likely came from, if the notes have one.
 
-    It is the passage of the card's sources that shares most words with it, or else the best
-    on its title in any source.
+    It is the highlight that it was made of, or the passage of its sources that shares most words
+    with it, or else the best on its title in any source.
     """
     own = index.library.read(str(card.path))
+    for source in by_keys(index, graph.ends(index, card.key, "FROM")) if own.highlight else ():
+        for marked in highlights_in(index.library.read(str(source.path)).body):
+            if marked.id == own.highlight:
+                picture = marked.picture and f"![](../{marked.picture})"
+                text = literal(marked.quote) or picture or " ".join(marked.comment.split())
+                return [Passage(source, text, marked.page or None)]
     words = _telling_words(f"{own.title} {own.body}")
     scored = [
         (len(words & _telling_words(text)), Passage(source, _opening(text)))

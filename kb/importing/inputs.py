@@ -11,6 +11,7 @@ from kb.errors import KbError, Problem, UsageError
 from kb.formats.contents import Contents
 from kb.formats.limits import PAGE_BYTES
 from kb.formats.readers import BIBLIOGRAPHIES, KINDS, SUFFIXES, TEXT, ReadText, kind_of
+from kb.formats.zotero import DATABASE
 from kb.importing.merge import Import
 from kb.importing.text import FileText
 from kb.importing.vaults import Vaults
@@ -23,7 +24,7 @@ from kb.model.identity import LIKE_A_KEY
 
 ATTACHMENT = "attachment"
 DATA = (".csv", ".tsv", ".json")  # in a folder, mostly a project's own data
-READ = {*SUFFIXES, "readme"}
+READ = {*SUFFIXES, "readme", ".pdf"}
 AUTO = "auto"  # forgets the kind that was chosen
 
 
@@ -128,7 +129,8 @@ class Inputs:
             self.run.draft.change.write(GIVEN, "\n".join(lines))
 
     def _is_own(self, path: Path) -> bool:
-        return self.run.place(path).partition("/")[0] in STORES
+        """A PDF is not, since the user may have marked it there."""
+        return self.run.place(path).partition("/")[0] in STORES and path.suffix.lower() != ".pdf"
 
     def _walk(self, folder: Path) -> Iterator[Path]:
         try:
@@ -136,6 +138,11 @@ class Inputs:
         except OSError as error:
             message = f"cannot be read: {error.strerror}."
             self.report.problems.append(Problem(str(folder), 1, message))
+            return
+        if (database := folder / DATABASE) in paths and (
+            not database.is_symlink() or self.run.place(folder).startswith("../")
+        ):
+            yield database  # which says what the other files are
             return
         for path in paths:
             is_folder = os.path.isdir(path)

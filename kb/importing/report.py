@@ -30,6 +30,17 @@ class Report:
     kinds: dict[str, str] = field(default_factory=dict)  # what each file was taken for
     passed_over: dict[str, list[str]] = field(default_factory=dict)  # paths, by what they are
 
+    def list_each_once(self) -> None:
+        """An entry and its PDF are one source, so the most that happened to it counts."""
+        seen: dict[str, Outcome] = {}
+        for group in (self.added, self.changed, self.unchanged, self.deleted):
+            own: dict[str, Outcome] = {}
+            for each in group:
+                if each.id in own or each.id not in seen:
+                    parts = (*own.get(each.id, each).parts, *each.parts)
+                    own[each.id] = each._replace(parts=tuple(dict.fromkeys(parts)))
+            group[:], seen = own.values(), seen | own
+
     @property
     def doubtful(self) -> list[Problem]:
         """The entries that arrived, but may have been misread."""

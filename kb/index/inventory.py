@@ -47,6 +47,10 @@ class Inventory:
         sql = "SELECT path, id, type, title, idea FROM items WHERE key = ? AND type != 'method'"
         return next(map(Listing._make, self.index.rows(sql, [_text(name)])), None)
 
+    def pdfs(self) -> dict[str, str]:
+        """What each source's header gives as its PDF."""
+        return dict(self.index.rows("SELECT key, pdf FROM attachments"))
+
     @cached_property
     def files(self) -> dict[str, list[str]]:
         """The files of all items, broken ones and copies too, by the id that each is named for."""

@@ -121,6 +121,8 @@ def _add(db: Connection, document: Document, subjects: Subjects) -> None:
     snippet = sections.snippet
     _insert(db, item_key, path, item, snippet is not None, sections.question)
     db.executemany("REPLACE INTO groups VALUES (?, ?)", ((item_key, key(g)) for g in item.groups))
+    if item.pdf:
+        db.execute("INSERT INTO attachments (key, pdf) VALUES (?, ?)", [item_key, item.pdf])
     imported = imported_names(snippet.code) if snippet and snippet.language == "python" else set()
     edges = list(edges_of(item, imported, subjects))
     add_links(db, item, (edge.end for edge in edges if edge.relation == "LINKS_TO"))
@@ -192,7 +194,7 @@ def _forget(db: Connection, path: str) -> set[str]:
         forget_links(db, item_key)
         db.execute("DELETE FROM clozes WHERE n = ?", [n])
         uids.update(uid for (uid,) in db.execute("SELECT uid FROM uids WHERE key = ?", [item_key]))
-        for table in ("groups", "uids", "schedules"):
+        for table in ("groups", "uids", "schedules", "attachments"):
             db.execute(f"DELETE FROM {table} WHERE key = ?", [item_key])
         db.execute("DELETE FROM words WHERE rowid = ?", [n])
         db.execute("DELETE FROM edges WHERE start = ?", [item_key])

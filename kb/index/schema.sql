@@ -94,6 +94,18 @@ CREATE TABLE similar (
 ) WITHOUT ROWID;
 CREATE INDEX similar_by_end ON similar (end, score);
 
+-- The sources that name a PDF. `digest` names its content, and is '' if it cannot be read; `split` is
+-- the content that search has passages of. Both are NULL until they are first needed.
+CREATE TABLE attachments (key TEXT PRIMARY KEY, pdf TEXT, digest TEXT, split TEXT) WITHOUT ROWID;
+-- Each source as it was described when the reference lists were last searched for it.
+CREATE TABLE sought (key TEXT PRIMARY KEY, description TEXT) WITHOUT ROWID;
+-- Has a row if a source has come or gone since.
+CREATE TABLE unsought (any INTEGER PRIMARY KEY);
+CREATE TRIGGER source_added AFTER INSERT ON items WHEN new.type != 'card'
+BEGIN REPLACE INTO unsought VALUES (1); END;
+CREATE TRIGGER source_gone AFTER DELETE ON items WHEN old.type != 'card'
+BEGIN REPLACE INTO unsought VALUES (1); END;
+
 -- The rowid keeps each file's order.
 CREATE TABLE events (path TEXT, kind TEXT, uid TEXT, card TEXT, line TEXT);
 CREATE INDEX events_by_path ON events (path);

@@ -51,7 +51,7 @@ def is_conflicted_copy(path: str) -> bool:
     return "conflict" in path.lower() and bool(re.search(marks, path.lower()))
 
 
-def _stamp(status: os.stat_result, now: int) -> int:
+def file_stamp(status: os.stat_result, now: int) -> int:
     """A number that changes when a file does, even if `cp -p` puts its mtime back.
 
     File times move in ticks, so a file that changed during the current tick could change again
@@ -141,7 +141,7 @@ class Library:
     def stamp(self, path: str, appended: bool = False) -> int | None:
         """The stamp of one file; None if it is not there."""
         try:
-            return _stamp(os.stat(self._real(path)), 0 if appended else time.time_ns())
+            return file_stamp(os.stat(self._real(path)), 0 if appended else time.time_ns())
         except FileError:
             return UNTRUSTED
         except OSError:
@@ -175,7 +175,7 @@ class Library:
                     path = f"{folder}/{name}"
                     try:
                         linked = entry.is_symlink() and self.stamp(path, appended)
-                        found[path] = linked or _stamp(entry.stat(), now)
+                        found[path] = linked or file_stamp(entry.stat(), now)
                     except FileNotFoundError:  # an editor or git is replacing it just now
                         continue
                 elif entry.is_dir(follow_symlinks=False):

@@ -76,9 +76,11 @@ class Header:
         return " ".join(self._typed(node).split())
 
     def anything(self, field: str) -> str:
-        """The same, but a list or a mapping is no error, and is given as it was typed."""
-        if field not in self or isinstance(node := self.nodes[field][1], yaml.ScalarNode):
-            return self.text(field)
+        """One value with its spaces, as a path needs. A list is no error, and stays as typed."""
+        if field not in self:
+            return ""
+        if isinstance(node := self.nodes[field][1], yaml.ScalarNode):
+            return self._typed(node).strip()
         return " ".join(self.source[node.start_mark.index : node.end_mark.index].split())
 
     def _typed(self, node: Any) -> str:

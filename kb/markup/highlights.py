@@ -84,6 +84,13 @@ def bullets(body: str) -> Iterator[Bullet]:
         yield Bullet(highlight, found.start(), min(found.end(), len(body)))
 
 
+def around_highlights(body: str) -> tuple[str, str]:
+    """The text above the heading, without its blank lines, and the rest."""
+    start = found.start() if (found := SECTION.search(body)) else len(body)
+    above = body[:start].rstrip("\n")
+    return above and f"{above}\n", body[start:]
+
+
 def highlights_in(body: str) -> list[Highlight]:
     return [bullet.highlight for bullet in bullets(body)]
 

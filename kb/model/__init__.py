@@ -172,6 +172,11 @@ def plain_words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+[+#]*", unicodedata.normalize("NFC", bare))
 
 
+def letters(text: str) -> str:
+    """Those words run together, since a PDF's spaces and hyphens cannot be relied on."""
+    return "".join(plain_words(text))
+
+
 def author_name(author: str) -> str:
     """The form in which authors compare: "Lee, C." and "C. Lee" are both "c lee"."""
     surname, _, rest = author.partition(",")

@@ -33,6 +33,22 @@ def rounded(rectangles: Iterable[Sequence[float]]) -> tuple[Rectangle, ...]:
     )
 
 
+def each_place_once(highlights: Iterable[Highlight]) -> list[Highlight]:
+    """A passage that was marked twice is one highlight, with both comments."""
+    found: dict[str, Highlight] = {}
+    for highlight in highlights:
+        first = found.setdefault(highlight.id, highlight)
+        if highlight.comment not in first.comment:
+            both = f"{first.comment}\n\n{highlight.comment}".strip()
+            found[first.id] = first._replace(comment=both)
+    return list(found.values())
+
+
+def picture_path(png: bytes) -> str:
+    """Where a library keeps a box's picture."""
+    return f"media/figure-{blake2b(png, digest_size=6).hexdigest()}.png"
+
+
 def colour_name(red: float, green: float, blue: float) -> str:
     """The word for a colour whose parts run from 0 to 1. Each PDF viewer has its own shades."""
     from colorsys import rgb_to_hsv

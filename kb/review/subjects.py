@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from kb.index import Index, graph
 from kb.index.concepts import all_concepts
-from kb.query.search import Found, by_keys
 from kb.model import term_text
+from kb.query.search import Found, by_keys
 from kb.query.syntax import parse
 from kb.query.values import READING_STATES
 from kb.review.queue import Day

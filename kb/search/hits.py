@@ -43,7 +43,7 @@ def search(index: Index, text: str, today: date, limit: int, typing: bool = Fals
         if not typing:
             raise
         fields, narrowing = "", parse("")
-    store.update(index)
+    store.update(index, pdfs=None)
     if found := clues(index, question, typing):
         among = set(_items(index, narrowing, today)) if fields else None
         ranking = Ranking(

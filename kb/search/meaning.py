@@ -101,6 +101,7 @@ def current(index: Index, model: Model, seconds: float = PATIENCE) -> Vectors:
 def embed_all(index: Index, model: Model, track: Track | None = None) -> tuple[int, int]:
     """Work off the whole backlog. Returns how many passages waited, and how many there are."""
     model.vector("")  # a model that does not run must not turn meaning on
+    store.update(index, pdfs=None)
     vectors.save(model.vector_file, {})
     found = current(index, model, seconds=0)
     with closing(_embedding(index, model, found.waiting)) as steps:

@@ -26,6 +26,7 @@ MOST_FROM_ONE = 2
 LONGEST = 420  # characters
 CANDIDATES = 12  # items, and then paragraphs that the model reads
 FEWEST_NEW_TERMS = 2
+MOST_NEW_PDFS = 20  # that a reveal waits for, where no search has yet taken in their text
 
 # A paragraph's fit is the sum of these, each as far as it holds.
 HAS_THE_WORDS = 0.6
@@ -50,7 +51,7 @@ class Paragraph(NamedTuple):
 
 def best_passages(index: Index, card: Found, meaning: bool = True) -> list[Paragraph]:
     """The best first, with those of one item together; none if none is good."""
-    store.update(index)
+    store.update(index, pdfs=MOST_NEW_PDFS * meaning)
     title = card.title[:LONGEST_QUESTION] if card.title != card.id else ""
     closeness = closeness_to(index, title) if meaning and title else None
     ranking = Ranking(index, clues(index, title), CANDIDATES, closeness=closeness)

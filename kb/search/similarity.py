@@ -39,7 +39,7 @@ def update(index: Index, exact: bool = False) -> None:
 
     With `exact`, the edges depend on the files alone, and not on the order of the edits.
     """
-    store.update(index)
+    store.update(index, pdfs=None)
     model = active_model()
     method = model.vector_file.name if model else "words"
     last_method, drift, waiting = _state(index)
@@ -99,7 +99,8 @@ def texts(
     """The key, title and prose of each of these items. An id that stands for a title is none."""
     rows = index.db.execute(
         "SELECT items.key, iif(title = items.id, '', title), kind, text FROM json_each(?) AS wanted"
-        " CROSS JOIN items ON items.key = wanted.value CROSS JOIN passages USING (n)",
+        " CROSS JOIN items ON items.key = wanted.value CROSS JOIN passages USING (n)"
+        " WHERE kind != 'paper' OR page = 1",  # a paper's first page says what it is about
         [json.dumps(keys)],
     )
     for (name, title), passages in groupby(rows, itemgetter(0, 1)):

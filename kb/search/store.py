@@ -6,38 +6,59 @@ items, or about a page of a long text.
 """
 
 from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache
 from hashlib import blake2b
 from sqlite3 import Connection
 
-from kb.index import Index
+from kb.index import Index, attachments
 from kb.index.cache import healing
+from kb.index.pdfs import pdf_cache
 from kb.markup.cloze import filled_in
-from kb.search.passages import WEIGHTS, Text, of_markdown
+from kb.search.papers import of_notes, of_pages
+from kb.search.passages import WEIGHTS, Text
 from kb.search.words import terms
 
 SECTION_LENGTH = 3000  # characters
 
 
 @healing
-def update(index: Index) -> None:
-    """Call this after `Index.refresh`, and before reading passages."""
+def update(index: Index, pdfs: int | None = 0) -> None:
+    """Call this after `Index.refresh`, and before reading passages.
+
+    The text of so many more `pdfs` is taken in; with None, that of all, as they are now.
+    """
+    if pdfs != 0:
+        _take_pdfs(index, pdfs)
     if not index.rows("SELECT 1 FROM unsplit LIMIT 1"):
         return
-    with index.writing() as db:
+    with index.writing() as db, ExitStack() as stack:
         gone = "SELECT id FROM sections WHERE n IN unsplit"
         db.execute(f"DELETE FROM section_terms WHERE rowid IN ({gone})")
         db.execute(f"DELETE FROM passages WHERE section IN ({gone})")
         db.execute("DELETE FROM sections WHERE n IN unsplit")
         changed = db.execute(
-            "SELECT n, words.title, labels, body FROM items JOIN words ON words.rowid = n"
-            " WHERE n IN unsplit AND type != 'method'"
+            "SELECT n, words.title, labels, body, split FROM items JOIN words ON words.rowid = n"
+            " LEFT JOIN attachments USING (key) WHERE n IN unsplit AND type != 'method'"
         )
-        for n, title, labels, body in changed:
-            _add(db, n, filled_in(title), labels, of_markdown(body, title))
+        texts = cache(lambda: stack.enter_context(pdf_cache(index.library)))
+        for n, title, labels, body, pdf in changed:
+            paper = of_pages(texts().pages(pdf)) if pdf else ()
+            _add(db, n, filled_in(title), labels, [*of_notes(body, title), *paper])
         db.execute("DELETE FROM unsplit")
         db.execute("REPLACE INTO meta VALUES ('passages', random())")
         db.execute("REPLACE INTO meta SELECT 'sections', count(*) FROM sections")
         db.execute("REPLACE INTO meta SELECT 'section length', avg(length) FROM sections")
+
+
+def _take_pdfs(index: Index, most: int | None) -> None:
+    attachments.update(index, most)
+    waiting = "SELECT key FROM attachments WHERE digest != ifnull(split, '') LIMIT ?"
+    if keys := index.rows(waiting, [most or -1]):
+        with index.writing() as db:
+            db.executemany("UPDATE attachments SET split = digest WHERE key = ?", keys)
+            for waiting in ("unsplit", "uncompared"):
+                db.executemany(f"REPLACE INTO {waiting} SELECT n FROM items WHERE key = ?", keys)
 
 
 def version(index: Index) -> int:

@@ -121,7 +121,7 @@ def test_a_page_gives_its_visible_text(desk):
 
 
 def test_a_folder_says_what_it_passed_over_and_is_read_again(desk):
-    for name in ("a.md", "b.md", ".obsidian/c.md", "scan.pdf", "data.csv"):
+    for name in ("a.md", "b.md", ".obsidian/c.md", "photo.jpg", "data.csv"):
         desk.write(f"vault/{name}", "# Day\nx,y\n")
     desk.paper("own", "title: Own")
     said = desk("import", ".").stderr

@@ -44,12 +44,26 @@ def card(
     image: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A figure or a photograph, for the answer.")
     ] = None,
+    highlight: Annotated[
+        str, typer.Option(metavar="ID", help="Make it of this highlight of the source.")
+    ] = "",
+    hide: Annotated[
+        list[str] | None, typer.Option(metavar="WORDS", help="Of the highlight, for a cloze.")
+    ] = None,
 ) -> None:
     """Write a new card, or the idea that has this title, and print its id.
 
     Example: kb add card "Hazard" --question "What is h(t)?" --answer "The event rate among
     those still at risk."
     """
+    if highlight or hide:
+        if not (highlight and sources) or sources[1:] or card_id or requires or image:
+            raise typer.BadParameter(
+                "give --highlight with one --from, and without --id, --requires or --image."
+            )
+        make, source = open_library().card_from_highlight, sources[0]
+        say(make(source, highlight, question or title, answer, hide=hide or (), tags=_listed(tags)))
+        return
     if not (title or question).strip():
         raise typer.BadParameter("give a title or a --question.")
     base = open_library()
@@ -71,9 +85,10 @@ def card(
 
 @app.command()
 def paper(
-    text: Annotated[list[str], typer.Argument(metavar="TITLE|URL|DOI|ARXIV-ID")],
+    text: Annotated[list[str], typer.Argument(metavar="TITLE|URL|DOI|ARXIV-ID|FILE.pdf")],
     tags: Tags = None,
     offline: Annotated[bool, typer.Option("--offline", help="Open no connection.")] = False,
+    copy: Annotated[bool, typer.Option("--copy", help="Put the PDF into media/.")] = False,
 ) -> None:
     """Add a source, and print its id. A DOI or an arXiv id is looked up online.
 
@@ -81,7 +96,7 @@ def paper(
     """
     base = open_library()
     with working("Adding"):
-        added = base.add_paper(" ".join(text), tags=_listed(tags), offline=offline)
+        added = base.add_paper(" ".join(text), tags=_listed(tags), offline=offline, copy=copy)
     say(added.id)
     remark(f"{'Added' if added.new else 'Already in the library'}: {added.title}")
     if added.failure:

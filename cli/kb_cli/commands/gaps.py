@@ -24,8 +24,8 @@ def gaps(
 ) -> None:
     """List what is most worth doing next.
 
-    That is cards with no answer, sources with no card, ideas never written, untagged items, and
-    phrases that recur and could be concepts.
+    That is cards with no answer, sources with no card, ideas never written, untagged items,
+    phrases that recur and could be concepts, and works that several of your PDFs cite.
 
     Example: kb gaps type:paper
     """

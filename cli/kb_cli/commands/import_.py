@@ -30,11 +30,12 @@ def import_(
             "--as", metavar="KIND", help="Read them as log, note, document … from now on."
         ),
     ] = "",
+    copy: Annotated[bool, typer.Option("--copy", help="Put the PDFs into media/.")] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would happen, and write nothing.")
     ] = False,
 ) -> None:
-    """Merge logs, bibliographies, decks, notes and documents. Run it again when they change.
+    """Merge logs, bibliographies, decks, notes, PDFs and Zotero. Run it again when they change.
 
     Nothing is deleted, and what you wrote in the library's own files stays.
 
@@ -42,7 +43,9 @@ def import_(
     """
     base = open_library()
     with working("Importing"):
-        report = base.import_files(*files or (), dry_run=dry_run, kind=kind, progress=progress)
+        report = base.import_files(
+            *files or (), dry_run=dry_run, kind=kind, progress=progress, copy=copy
+        )
     if report.doubtful:
         remark(f"Check {counted(len(report.doubtful), 'title')}. Setting one in bold settles it.")
     for problem in report.doubtful:

@@ -45,15 +45,17 @@ GROUP = re.compile(r"(\\[a-zA-Z]+\s*|\\.)?\{((?:[^{}]|\{[^{}]*\})*)\}")
 
 def read_bibtex(text: str, path: str) -> Contents:
     blocks, problems = read_blocks(text, path)
-    entries = []
+    entries, files = [], {}
     for block in blocks:
         try:
             entries.append(Entry(block.line, _item(block)))
+            if field := block.fields.get("file") or block.fields.get("pdf"):
+                files[len(entries) - 1] = field
         except KbError as error:
             problems.append(sources.refused(path, block.line, error))
     if not blocks and not problems and "@" not in text and re.search(r"(?m)^\s*[^%\s]", text):
         problems.append(Problem(path, 1, "holds no BibTeX entry. One starts like `@article{key,`."))
-    return Contents(entries, sorted(problems))
+    return Contents(entries, sorted(problems), files=files)
 
 
 def _item(block: Block) -> Item:

@@ -16,7 +16,7 @@ from kb.model.identifiers import BARE_DOI
 
 TAGGED = re.compile(r"\ufeff?\s*([A-Za-z][A-Za-z0-9])\s{1,2}[-–—](?:\s|$)(.*)")
 TAGS = {*TAG_KEY_MAPPING, "ED", "BT", "CT", "PU", "PI", "JI", "J9", "L3"}
-LISTS = ["AU", "A1", "A2", "ED", "KW", "N1", "UR"]
+LISTS = ["AU", "A1", "A2", "ED", "KW", "L1", "N1", "UR"]
 # Web of Science has PU, PI, JI, J9 and, with Scopus, C7. EBSCO, as for CINAHL, puts the DOI in L3.
 FIELDS = {
     "title": ("TI", "T1", "CT", "BT"),
@@ -37,7 +37,7 @@ def read_ris(text: str, path: str) -> Contents:
         delimiter_tags_mapping={},
         skip_unknown_tags=True,
     )
-    entries, problems = [], []
+    entries, problems, files = [], [], {}
     for line, lines in _records(text):
         try:
             if not lines[0].startswith("TY"):
@@ -46,12 +46,15 @@ def read_ris(text: str, path: str) -> Contents:
                 raise KbError("it does not start with a line like `TY  - JOUR`. Add one.")
             if not lines[-1].startswith("ER  -"):
                 raise KbError("it never ends. Close it with the line `ER  -`.")
-            entries.append(Entry(line, _item(parser.parse("\n".join(lines))[0])))
+            entries.append(Entry(line, _item(record := parser.parse("\n".join(lines))[0])))
+            local = (url for url in record.get("UR", ()) if url.startswith("file:"))
+            if field := "\n".join((*record.get("L1", ()), *local)):
+                files[len(entries) - 1] = field
         except KbError as error:
             problems.append(sources.refused(path, line, error))
     if not entries and not problems and text.strip():
         problems.append(Problem(path, 1, "holds no RIS entry. One starts like `TY  - JOUR`."))
-    return Contents(entries, problems)
+    return Contents(entries, problems, files=files)
 
 
 def _records(text: str) -> Iterator[tuple[int, list[str]]]:

@@ -1,0 +1,30 @@
+"""kb highlights"""
+
+from kb_cli.arguments import Format, ItemId
+from kb_cli.context import reading
+from kb_cli.render import listing
+from kb_cli.terminal import remark
+
+FIELDS = ("id", "page", "colour", "quote", "comment", "picture")
+
+
+def highlights(item_id: ItemId, form: Format = "table") -> None:
+    """List what you marked in a source, with the ids from which to make cards.
+
+    Example: kb highlights hu-2021
+    """
+    with reading() as base:
+        found = base.highlights(item_id)
+
+    def columns() -> dict[str, list[str]]:
+        return {
+            "id": [highlight.id for highlight in found],
+            "page": [str(highlight.page or "") for highlight in found],
+            "passage": [highlight.quote or highlight.picture for highlight in found],
+            "comment": [" ".join(highlight.comment.split()) for highlight in found],
+        }
+
+    records = ({"id": highlight.id} | highlight._asdict() for highlight in found)
+    listing.show(records, form, FIELDS, columns, "No highlights.")
+    if found and form == "table":
+        remark("To make a card: kb add card --from SOURCE --highlight ID --question TEXT")

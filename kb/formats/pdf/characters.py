@@ -1,0 +1,59 @@
+"""A page's characters, with their places and fonts."""
+
+import ctypes
+from functools import cached_property
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from kb.formats.pdf.text import HYPHEN
+
+MOST = 50_000  # on one page; a map or a plot may have millions
+
+
+class Characters:
+    """`text[at]` is the character that the methods describe."""
+
+    def __init__(self, page: pdfium.PdfTextPage) -> None:
+        self.page = page.raw
+        codes = (
+            raw.FPDFText_GetUnicode(self.page, at) for at in range(min(page.count_chars(), MOST))
+        )
+        self.text = "".join(map(chr, (min(code, 0x10FFFF) for code in codes))).replace(
+            "\x02", HYPHEN
+        )
+
+    def box(self, at: int) -> tuple[float, float, float, float]:
+        """Left, bottom, right and top. It has the font's height, even for a comma."""
+        box = raw.FS_RECTF()
+        raw.FPDFText_GetLooseCharBox(self.page, at, box)
+        return box.left, box.bottom, box.right, box.top
+
+    @cached_property
+    def centres(self) -> list[tuple[float, float, int]]:
+        """The y, the x and the index of each character that shows, from the bottom up."""
+        boxes = ((self.box(at), at) for at, letter in enumerate(self.text) if letter not in " \r\n")
+        return sorted(((b[1] + b[3]) / 2, (b[0] + b[2]) / 2, at) for b, at in boxes)
+
+    def baseline(self, at: int) -> float:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        raw.FPDFText_GetCharOrigin(self.page, at, x, y)
+        return y.value
+
+    def size(self, at: int) -> float:
+        """In points as it is printed; 0 unless it is horizontal."""
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(self.page, at, matrix)
+        if abs(matrix.b) > 0.1 * abs(matrix.a):
+            return 0
+        return float(round(abs(raw.FPDFText_GetFontSize(self.page, at) * matrix.d), 1))
+
+    def font(self, at: int) -> bytes:
+        name = ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self.page, at, name, len(name), None)
+        return name.value
+
+
+def whole_characters(text: str) -> str:
+    """PDFium gives a character beyond U+FFFF, such as a mathematical letter, in two halves."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")

@@ -1,0 +1,3 @@
+"""Zotero's data folder, which is only ever read."""
+
+DATABASE = "zotero.sqlite"

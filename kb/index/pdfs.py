@@ -1,0 +1,159 @@
+"""What was read from PDFs, in a cache of its own.
+
+It is keyed by a file's content, so it outlasts the index, an upgrade and a rename.
+"""
+
+import json
+import os
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from hashlib import file_digest
+from pathlib import Path
+from typing import Any
+
+from kb.errors import KbError
+from kb.formats import limits
+from kb.formats.pdf.paper import VERSION, Paper, Reading
+from kb.library.folder import UNSETTLED, Library, file_stamp
+from kb.model import Item
+from kb.model.highlights import Highlight
+
+SCHEMA = """
+PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp INTEGER, digest TEXT);
+CREATE INDEX IF NOT EXISTS files_by_digest ON files (digest);
+CREATE TABLE IF NOT EXISTS papers (
+    digest TEXT PRIMARY KEY, error TEXT, paper TEXT, cited TEXT, pages BLOB);
+CREATE TABLE IF NOT EXISTS pictures (digest TEXT, path TEXT, png BLOB, PRIMARY KEY (digest, path));
+"""
+
+
+@contextmanager
+def pdf_cache(library: Library) -> Iterator["PdfCache"]:
+    file = library.cache / f"pdfs-{VERSION}.sqlite"
+    with closing(_connect(file)) as db:
+        try:
+            yield PdfCache(db)
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_CORRUPT:
+                raise
+            _delete(file.parent)
+            raise KbError("A cache was damaged, and is now cleared. Run that again.") from None
+
+
+def _connect(file: Path) -> sqlite3.Connection:
+    """A cache that cannot be opened is made afresh, and on a full disk in memory."""
+    if not file.exists():
+        _delete(file.parent)  # those of other versions
+    for name in (file, file, ":memory:"):
+        db = None
+        try:
+            db = sqlite3.connect(name, timeout=60)
+            db.executescript(SCHEMA)
+            return db
+        except sqlite3.DatabaseError:
+            if db:
+                db.close()
+            _delete(file.parent)
+    raise KbError(f"{file} cannot be opened.")
+
+
+def _delete(folder: Path) -> None:
+    for file in folder.glob("pdfs-*.sqlite*"):
+        file.unlink(missing_ok=True)
+
+
+class PdfCache:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+
+    def read(self, files: Sequence[str], retry: bool = False) -> Iterator[str | KbError]:
+        """The digest of each file in turn, or why it cannot be read. New files use all cores.
+
+        A file that failed before is tried again only with `retry`, since it may stall again.
+        """
+        errors = dict(self.db.execute("SELECT digest, error FROM papers"))
+        digests = list(map(self._digest, files))
+        self.db.commit()
+        unread = {
+            digest: (file,)
+            for file, digest in zip(files, digests, strict=True)
+            if isinstance(digest, str) and (digest not in errors or (retry and errors[digest]))
+        }
+        readings: Iterator[Reading | KbError] = iter(())
+        if unread:
+            from kb.formats.pdf.workers import run_all
+
+            readings = run_all("kb.formats.pdf.reading:read_pdf", list(unread.values()))
+        for digest in digests:
+            if isinstance(digest, str) and digest in unread:
+                del unread[digest]
+                errors[digest] = self._keep(digest, next(readings))
+            yield KbError(errors[digest]) if errors.get(digest) else digest
+
+    def paper(self, digest: str) -> Paper:
+        fields, highlights, *flags = json.loads(self._column("paper", digest))
+        item = Item(**fields | {"authors": tuple(fields.get("authors", ()))})
+        marks = [Highlight(page, tuple(map(tuple, at)), *rest) for page, at, *rest in highlights]
+        return Paper(item, marks, *flags)
+
+    def pages(self, digest: str) -> list[str]:
+        """The text of each page, without the reference list."""
+        packed = self._column("pages", digest)
+        return zlib.decompress(packed).decode().split("\f") if packed else []
+
+    def references(self, digest: str) -> str:
+        return self._column("cited", digest) or ""
+
+    def pictures(self, digest: str) -> dict[str, bytes]:
+        return dict(self.db.execute("SELECT path, png FROM pictures WHERE digest = ?", [digest]))
+
+    def paths(self, digest: str) -> list[str]:
+        """Where this content has been seen."""
+        return [row[0] for row in self.db.execute("SELECT * FROM files WHERE digest = ?", [digest])]
+
+    def _column(self, name: str, digest: str) -> Any:
+        row = self.db.execute(f"SELECT {name} FROM papers WHERE digest = ?", [digest]).fetchone()
+        return row and row[0]
+
+    def _digest(self, file: str) -> str | KbError:
+        try:
+            status = os.stat(file)
+            if status.st_size > limits.PDF_BYTES:
+                return KbError(f"is over the limit of {limits.PDF_BYTES // 10**6:,} MB. Split it.")
+            stamp = file_stamp(status, time.time_ns())
+            known = self.db.execute("SELECT * FROM files WHERE path = ?", [file]).fetchone()
+            if known and UNSETTLED != stamp == known[1]:
+                return str(known[2])
+            if not os.path.isfile(file):
+                return KbError("is not a regular file.")
+            with open(file, "rb") as content:
+                digest = file_digest(content, "sha256").hexdigest()[:32]
+        except OSError as error:
+            return KbError(f"cannot be read: {error.strerror}.")
+        except UnicodeEncodeError:
+            return KbError("has a name that is not UTF-8. Rename it.")
+        self.db.execute("REPLACE INTO files VALUES (?, ?, ?)", [file, stamp, digest])
+        if known and not self.paths(known[2]):  # as it was before the last highlight
+            for table in ("papers", "pictures"):
+                self.db.execute(f"DELETE FROM {table} WHERE digest = ?", [known[2]])
+        return digest
+
+    def _keep(self, digest: str, reading: Reading | KbError) -> str:
+        """Returns the error, if it is one."""
+        with self.db as db:
+            if isinstance(reading, KbError):
+                row = [digest, str(reading)]
+                db.execute("REPLACE INTO papers (digest, error) VALUES (?, ?)", row)
+                return str(reading)
+            item, *rest = reading.paper
+            fields = {name: value for name, value in item._asdict().items() if value}
+            pages = zlib.compress("\f".join(reading.pages).encode(), 1)
+            values = [digest, json.dumps([fields, *rest]), reading.references, pages]
+            db.execute("REPLACE INTO papers VALUES (?, '', ?, ?, ?)", values)
+            pictures = ((digest, *picture) for picture in reading.pictures.items())
+            db.executemany("REPLACE INTO pictures VALUES (?, ?, ?)", pictures)
+        return ""
