@@ -83,7 +83,7 @@ def main(scratch: Path, few: int) -> None:
     tenth, whole = side_by_side(small, large, runs=3)
     library = scratch / f"kb-{SIZE}"
     before = stamps(library)
-    again = once(Job(large.command))
+    indexing, again = once(Job(large.command)), once(Job(large.command))
     written = len(stamps(library).items() - before.items())
     start, papis = once(papis_job(scratch, 1)), once(papis_job(scratch, few))
     scaled = start.seconds + (papis.seconds - start.seconds) * (SIZE - 1) / (few - 1)
@@ -91,11 +91,13 @@ def main(scratch: Path, few: int) -> None:
     head("import", "entries", "sources made", "time and memory")
     for count, timing in ((SIZE // 10, tenth), (SIZE, whole)):
         row("kb", f"{count:,}", f"{len(list(scratch.glob(f'kb-{count}/papers/*.md'))):,}", timing)
+    row("kb, the same file again, with the first index", f"{SIZE:,}", "", indexing)
     row("kb, the same file again", f"{SIZE:,}", f"{written} files written", again)
     row("papis, one run", f"{few:,}", f"{len(list(scratch.glob('papis/*/info.yaml'))):,}", papis)
     head("ratio", "value")
     how = "" if few == SIZE else f" (scaled linearly from {few:,} to {scaled:,.0f} s)"
     row(f"papis{how} to kb, at {SIZE:,} entries", f"{scaled / whole.seconds:.1f}")
+    row("kb's first import to the same file again", f"{whole.seconds / again.seconds:.1f}")
     row(f"kb at {SIZE:,} to kb at {SIZE // 10:,}", f"{whole.seconds / tenth.seconds:.1f}")
 
 

@@ -19,10 +19,10 @@ CHAPTERS = ("inbook", "incollection")
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 # What people and programs put where the title is not known: the address, or a link's label.
 PLACEHOLDER = re.compile(
-    rf"(?i)\W*(?:(?:doi|arxiv)\W*)?(?:(?:https?://|www\.|10\.\d{{4,9}}/|[\w.-]+\.\w+/)\S+"
+    rf"(?i)\W*+(?:(?:doi|arxiv)\W*+)?(?:(?:https?://|www\.|10\.\d{{4,9}}/|[\w.-]{{1,99}}\.\w+/)\S+"
     rf"|{ARXIV_ID}|pdf|paper|link|here|untitled|no title)?\W*"
 )
-LIKE_A_KEY = re.compile(r"[^\W\d]\S*\d\w*|[a-z]+[A-Z]\w+")  # roe2020, roeMossGrowth; not Moss
+LIKE_A_KEY = re.compile(r"[^\W\d]\S{0,99}\d\w*|[a-z]+[A-Z]\w+")  # roe2020, roeMossGrowth; not Moss
 BOOK_DOI = re.compile(r"97[89][-\d]{9,13}[\dx]$")  # it ends in an ISBN
 NICKNAME = 2  # words, at most
 
@@ -84,7 +84,7 @@ def is_untitled(item: Item) -> bool:
     citekey = item.citekey or _file_key(item)
     if item.is_card or not (item.doi or item.arxiv or item.url or citekey):
         return False
-    return item.title == citekey or bool(PLACEHOLDER.fullmatch(item.title[:500]))
+    return item.title == citekey or bool(PLACEHOLDER.fullmatch(item.title))
 
 
 def _file_key(item: Item) -> str:

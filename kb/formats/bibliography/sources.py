@@ -16,7 +16,7 @@ ABSTRACT = re.compile(r"^[-*+] Abstract: (.*(?:\n +[^-*+\s].*)*)", re.MULTILINE)
 INLINE = re.compile(
     r"</?(?:mml:[\w-]+|(?:jats:)?(?:i|b|em|strong|italic|bold|su[bp]|scp?|span))(?: [^<>]*)?>"
 )
-HEADING = re.compile(r"<((?:jats:)?title|h[1-6])(?: [^<>]*)?>\s*([^<]*?)[\s:.]*</\1>")
+HEADING = re.compile(r"<((?:jats:)?title|h[1-6])(?: [^<>]*)?>([^<]*)</\1>")
 BLOCK = re.compile(r"</?(?:jats:)?(?:p|sec|title|br|list|list-item)(?: [^<>]*)?/?>")
 OTHER = re.compile(r"</?jats:[\w-]+(?: [^<>]*)?/?>")
 # Before an abstract, also where a program has dropped the tags and left `AbstractWe study`.
@@ -73,7 +73,8 @@ def one_line(text: str) -> str:
 def plain(text: str) -> str:
     """Text without the tags and entities that publishers put in it."""
     if "<" in text:
-        text = OTHER.sub("", BLOCK.sub(" ", HEADING.sub(r" \2: ", INLINE.sub("", text)))).strip()
+        text = HEADING.sub(lambda found: f" {found[2].strip(' :.')}: ", INLINE.sub("", text))
+        text = OTHER.sub("", BLOCK.sub(" ", text)).strip()
     return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)
 
 
