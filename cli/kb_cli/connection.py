@@ -32,6 +32,10 @@ Password = Annotated[
 
 def server(uri: str | None, username: str | None, password: str | None) -> "Server":
     # The driver loads these if it can, which is most of its start-up. No command sends it arrays.
-    for optional in ("numpy", "pandas", "pyarrow"):
-        sys.modules.setdefault(optional, None)  # type: ignore[arg-type]
-    return neo4j_server(uri, username, password)
+    hidden = {"numpy", "pandas", "pyarrow"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        return neo4j_server(uri, username, password)
+    finally:
+        for name in hidden:
+            del sys.modules[name]

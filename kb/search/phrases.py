@@ -79,9 +79,7 @@ def _runs(text: str) -> Iterator[tuple[Stems, str]]:
                 yield (term,), text[start:end]
             continue
         gap, reached = text[reached:start], end
-        if plain == "s" and gap in ("'", "’"):
-            continue
-        if gap not in ("", " ", "-", "–"):
+        if gap not in ("", " ", "-", "–", "'s ", "’s "):
             stems, starts = (), []
         if not (telling or plain in MODIFIERS):
             stems, starts = (), []

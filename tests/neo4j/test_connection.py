@@ -1,6 +1,14 @@
 import os
+import select
 import socket
+import socketserver
+import ssl
+import subprocess
+import threading
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 import yaml
@@ -31,8 +39,62 @@ def test_a_server_that_is_down(desk, port, command, scheme, silent):
     if silent:
         port.listen()
     address = f"127.0.0.1:{port.getsockname()[1]}"
-    said = one_line(desk, *command, NEO4J_URI=f"{scheme}://{address}")
-    assert f"{address} does not answer" in said
+    said = one_line(desk, *command, NEO4J_URI=f"{scheme}://{address}", NEO4J_TIMEOUT="0.5")
+    assert f"{address} {'did not answer in 0.5 s' if silent else 'does not answer. Start'}" in said
+
+
+@contextmanager
+def serving(handle):
+    """The address of a loopback server that passes each connection to `handle`."""
+
+    class Handler(socketserver.BaseRequestHandler):
+        def handle(self):
+            with suppress(OSError):
+                handle(self.request)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            yield f"127.0.0.1:{server.server_address[1]}"
+        finally:
+            server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("scheme", "advice"), [("bolt", "use bolt+s://"), ("neo4j+s", "use neo4j+ssc://")]
+)
+def test_a_server_with_a_certificate_of_its_own(desk, tmp_path, scheme, advice):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost".split()
+    subprocess.run([*make, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    with serving(lambda peer: context.wrap_socket(peer, server_side=True).close()) as address:
+        assert advice in one_line(desk, "neo4j", "sync", NEO4J_URI=f"{scheme}://{address}")
+
+
+def test_tls_to_a_server_without_it(ask, desk):
+    uri = os.environ["NEO4J_URI"].replace("bolt", "bolt+s")
+    assert "does not speak TLS" in one_line(desk, "neo4j", "sync", NEO4J_URI=uri)
+
+
+def test_a_distant_server(ask, desk):
+    real = urlsplit(os.environ["NEO4J_URI"])
+
+    def slowly(peer):
+        with socket.create_connection((real.hostname, real.port)) as server:
+            time.sleep(2.5)
+            while True:
+                for source in select.select([peer, server], [], [])[0]:
+                    if not (data := source.recv(65536)):
+                        return
+                    (server if source is peer else peer).sendall(data)
+
+    with serving(slowly) as address:
+        asked = "cypher", "RETURN 1 AS n", "--uri", f"bolt://{address}"
+        assert desk.json(*asked) == [{"n": 1}]
+        said = desk(*asked, status=1, NEO4J_TIMEOUT="1").stderr
+        assert "did not answer in 1 s" in said
 
 
 @pytest.mark.parametrize(

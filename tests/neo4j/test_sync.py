@@ -48,8 +48,10 @@ def test_only_what_changed_is_sent(ask, shelf):
     assert sync(shelf.base.index)[:3] == (0, 0, 0)
     shelf.card("2", "title: '`}) DETACH DELETE n // $rows'")
     assert sync(shelf.base.index)[:3] == (0, 1, 0)
-    (shelf.root / "papers/graf.md").unlink()  # with its author and two tags; card 1 loses an edge
-    assert sync(shelf.base.index)[:3] == (0, 1, 4)
+    (
+        shelf.root / "papers/graf.md"
+    ).unlink()  # with its author, method and three tags; 1 loses an edge
+    assert sync(shelf.base.index)[:3] == (0, 1, 6)
     (shelf.root / "cards/2.md").unlink()
     shelf.paper("2")
     shelf.card("missing")
@@ -183,3 +185,21 @@ def test_the_starter_has_no_id_and_gets_none():
     assert read_settings(Library(STARTER)).id == ""
     with pytest.raises(KbError, match="kb init DIR --starter"):
         check_not_starter(Library(STARTER))
+
+
+def test_inferred_edges_and_concepts_are_sent_without_the_notes(ask, desk):
+    desk.paper("a", "title: Shrinkage of radon estimates", "A secret remedy.")
+    desk.paper("b", "title: Shrinkage priors", "That secret remedy again.")
+    desk.base.add_concept("regularisation", ["shrinkage"])
+    desk.base.neo4j_sync()
+    similar = "MATCH (a)-[e:SIMILAR_TO]->(b) RETURN a.id, b.id, e.reason, 0 < e.score <= 1"
+    assert ask(similar) == [["a", "b", "both on Shrinkage", True]]
+    assert ask("MATCH ()-[:MENTIONS]->(c:Concept) RETURN c.aliases, count(*)") == [
+        [["shrinkage"], 2]
+    ]
+    assert ask("MATCH (m:Method) RETURN m") == []
+    assert desk.base.neo4j_query("type:method") == desk.base.query("type:method") != []
+    ask("MATCH ()-[e:SIMILAR_TO]->() DELETE e")
+    assert len(desk.base.neo4j_query("concept:shrinkage")) == 2  # no query depends on them
+    assert desk.base.neo4j_sync().changed == 1
+    assert len(ask(similar)) == 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from concurrent.futures import Future
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, NamedTuple
 
 from neo4j import ManagedTransaction, Session, unit_of_work
@@ -11,11 +11,12 @@ from neo4j.exceptions import CypherSyntaxError, Neo4jError
 
 from kb.errors import KbError, UsageError
 from kb.graph.neo4j.results import plain
-from kb.graph.neo4j.server import CONNECT_SECONDS, Server
+from kb.graph.neo4j.server import Server
 from kb.library.folder import Library
 from kb.library.settings import read_settings
 
 LONGEST_WAIT = 10**6
+STOP_SECONDS = 2.0  # that the server has to stop a query
 OTHER_PROCEDURES = "SHOW PROCEDURES YIELD name, mode, admin WHERE mode <> 'READ' OR admin"
 REFUSAL = "This query writes or administers, and kb runs only those that read. Nothing was run."
 
@@ -42,19 +43,23 @@ def run_cypher(
         raise UsageError(f"A time limit is over 0 and at most {LONGEST_WAIT:,} seconds.")
     parameters = {"library": read_settings(library).id}
     outcome: Future[Rows] = Future()
+    begun = Event()
 
     def work() -> None:
         try:
             with (server or Server()).session() as session:
+                begun.set()
                 outcome.set_result(_run(session, query, parameters, timeout))
         except BaseException as error:
             if not outcome.done():
                 outcome.set_exception(error)
+            begun.set()
 
     # The server applies its limit between rows, and not at all if it hangs. So kb keeps one too.
     Thread(target=work, daemon=True).start()
+    begun.wait()  # connecting has a limit of its own
     try:
-        return outcome.result(timeout + CONNECT_SECONDS)
+        return outcome.result(timeout + STOP_SECONDS)
     except TimeoutError:
         raise TimeLimit(timeout) from None
 
