@@ -148,6 +148,8 @@ def _insert(
         *(_read_date(item.read), item.drill, " ".join(map(str, hidden))),
     )
     n = db.execute(f"INSERT INTO items VALUES (NULL{', ?' * len(row)})", row).lastrowid
+    if item.type != "method":
+        db.execute("INSERT OR IGNORE INTO unsplit VALUES (?)", [n])
     db.executemany("INSERT INTO clozes VALUES (?, ?, ?)", ((n, c, title(c)) for c in hidden))
     names = "\n".join((item.id, item.citekey, *item.authors, *item.tags))
     labels = "\n".join((names, item.url, item.doi, item.arxiv))
@@ -191,6 +193,7 @@ def _forget(db: Connection, path: str) -> set[str]:
     db.execute("DELETE FROM problems WHERE path = ?", [path])
     for n, item_key in db.execute("SELECT n, key FROM items WHERE path = ?", [path]).fetchall():
         db.execute("DELETE FROM items WHERE n = ?", [n])
+        db.execute("INSERT OR IGNORE INTO unsplit VALUES (?)", [n])
         forget_links(db, item_key)
         db.execute("DELETE FROM clozes WHERE n = ?", [n])
         uids.update(uid for (uid,) in db.execute("SELECT uid FROM uids WHERE key = ?", [item_key]))

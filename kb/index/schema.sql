@@ -57,9 +57,8 @@ CREATE VIRTUAL TABLE words USING fts5 (
 );
 
 -- Search makes an item's passages when it first needs them. `unsplit` lists the items that wait.
+-- No trigger fills it, since a statement with a trigger makes FTS5 write out all that it holds.
 CREATE TABLE unsplit (n INTEGER PRIMARY KEY);
-CREATE TRIGGER item_added AFTER INSERT ON items BEGIN REPLACE INTO unsplit VALUES (new.n); END;
-CREATE TRIGGER item_gone AFTER DELETE ON items BEGIN REPLACE INTO unsplit VALUES (old.n); END;
 
 -- A section is a run of passages. `length` counts its terms.
 CREATE TABLE sections (id INTEGER PRIMARY KEY, n INTEGER, weight REAL, length INTEGER);
@@ -71,6 +70,7 @@ CREATE TABLE passages (
     text TEXT
 );
 CREATE INDEX passages_by_section ON passages (section, digest);
+CREATE INDEX passages_by_item ON passages (n);
 
 -- The rowid is sections.id. The columns hold terms, with spaces between.
 CREATE VIRTUAL TABLE section_terms USING fts5 (
@@ -80,9 +80,7 @@ CREATE VIRTUAL TABLE vocabulary USING fts5vocab (section_terms, row);
 
 -- Likeness is inferred when a command first needs it. `uncompared` lists the items that wait.
 CREATE TABLE uncompared (n INTEGER PRIMARY KEY);
-CREATE TRIGGER passage_added AFTER INSERT ON passages
-BEGIN INSERT OR IGNORE INTO uncompared VALUES (new.n); END;
-CREATE TRIGGER passage_gone AFTER DELETE ON passages
+CREATE TRIGGER item_split AFTER DELETE ON unsplit
 BEGIN INSERT OR IGNORE INTO uncompared VALUES (old.n); END;
 CREATE TABLE profiles (key TEXT UNIQUE, n INTEGER, digest INTEGER, embedded INTEGER, terms BLOB);
 CREATE INDEX profiles_by_item ON profiles (n);

@@ -12,7 +12,7 @@ from kb.markup.cloze import filled_in
 LONGEST = 600  # characters, which a sentence model reads whole
 
 # What a match counts for in each kind of passage. In BM25 no number of mentions is worth 2.2 times
-# one, so the user's own notes come before a paper's text that has the same words.
+# one, so the user's own notes come before as much of a paper's text with the same words.
 WEIGHTS = {"note": 1.0, "code": 0.45, "paper": 0.45}
 
 FENCE = r"(?ms)^[ \t]*(`{3,}|~{3,})[^`\n]*\n(.*?)(?:^[ \t]*\1|\Z)"

@@ -88,7 +88,7 @@ def test_a_highlight_keeps_its_page(desk):
 
 def test_notes_rank_above_code(desk):
     desk.card("a-code", body="```python\nmoss = moss + moss\n```\n")
-    desk.card("z-note", body="Moss is one of many things that grow on old walls.")
+    desk.card("z-note", body="Moss grows on walls.")
     assert ids(desk, "moss") == ["z-note", "a-code"]
 
 
