@@ -43,7 +43,7 @@ def run_transcript(transcript, folder):
         )
         printed = done.stdout + done.stderr
         assert done.returncode == 0, f"{command}\n{printed}"
-        assert set(shown) <= {line.strip() for line in printed.splitlines()}, printed
+        assert set(map(str.strip, shown)) <= set(map(str.strip, printed.splitlines())), printed
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -36,28 +36,13 @@ def of_markdown(markdown: str, title: str = "") -> list[Text]:
 
     With no notes the first is empty, so that the title can still be found.
     """
-    highlights, markdown = _without_highlights(markdown)
     pieces = re.split(FENCE, filled_in(markdown))
     prose = re.sub(LINK, r"\1", "\n\n".join(pieces[::3]))
     blocks = (re.sub(NO_PROSE, "", block) for block in re.split(BLOCK_START, prose) if block)
     unsaid = (*SECTIONS, title.casefold())
     notes = packed(block for block in blocks if block.strip("*_: \n").casefold() not in unsaid)
     code = packed(line for fence in pieces[2::3] for line in fence.splitlines())
-    return ([*map(Text, notes), *highlights] or [Text("")]) + [Text(text, "code") for text in code]
-
-
-def _without_highlights(markdown: str) -> tuple[list[Text], str]:
-    """Each highlight as a passage with its page, and the rest of the text."""
-    if "](#at" not in markdown:
-        return [], markdown
-    from kb.markup.highlights import bullets, literal
-
-    found, rest, at = [], "", 0
-    for highlight, start, end in bullets(markdown):
-        texts = packed((literal(highlight.quote), *highlight.comment.split("\n\n")))
-        found += [Text(text, page=highlight.page or None) for text in texts]
-        rest, at = f"{rest}{markdown[at:start]}\n", end
-    return found, rest + markdown[at:]
+    return (list(map(Text, notes)) or [Text("")]) + [Text(text, "code") for text in code]
 
 
 def packed(paragraphs: Iterable[str]) -> Iterator[str]:
