@@ -62,7 +62,8 @@ def check_schedule(due: str, stability: float, difficulty: float) -> None:
     """Raise a ValueError unless a `schedule` event may say this."""
     if due and not 1970 <= date.fromisoformat(due).year < 3000:
         raise ValueError(due)
-    if (stability or not due) and not (0 < stability <= LONGEST_INTERVAL and 1 <= difficulty <= 10):
+    remembered = 0 < stability <= LONGEST_INTERVAL and 1 <= difficulty <= 10
+    if not remembered and (stability or difficulty or not due):
         raise ValueError(stability, difficulty)
 
 

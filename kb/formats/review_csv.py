@@ -56,14 +56,14 @@ def _header(text: str, path: str) -> tuple[str, int, dict[str, int]]:
 def _reviews(said: Mapping[str, str]) -> list[Review]:
     """A row's event, and after a grade the due day that another program gave it."""
     day, position, label, kind, due, stability, difficulty = (said.get(c, "") for c in OPTIONAL)
-    time = _time(said["review_time"])
+    time, kind = _time(said["review_time"]), kind.lower()
     # UTC is how many programs write any time, so it does not say where the review was done.
     zone = time.tzinfo if day or time.utcoffset() else None
     try:
         studied = date.fromisoformat(day) if day else None
         if studied and not 1970 <= studied.year < 3000:
             raise ValueError(day)
-        memory = float(stability or 0), float(difficulty or 0)
+        memory = [float(cell.replace(",", ".") or 0) for cell in (stability, difficulty)]
         if due or kind == "schedule":
             check_schedule(due, *memory)
         review = Review(milliseconds(time), position=int(position or 0), zone=zone, day=studied)

@@ -179,9 +179,15 @@ def _paired(new: dict[int, Gap], old: dict[int, Gap]) -> dict[int, int]:
     for rule in RULES:
         free = old.keys() - found.values()
         pairs = [(n, o) for n in new.keys() - found.keys() for o in free if rule(new[n], old[o])]
+        # Of several numbers on one deletion, such as c1,2, each takes an old one in turn.
+        pairs = [(n, o) for n, o in pairs if _turn(new, n) == _turn(old, o)]
         news, olds = Counter(n for n, _ in pairs), Counter(o for _, o in pairs)
         found.update((n, o) for n, o in pairs if news[n] == olds[o] == 1)
     return found
+
+
+def _turn(gaps: dict[int, Gap], number: int) -> int:
+    return sum(other < number and gap == gaps[number] for other, gap in gaps.items())
 
 
 def _gaps(question: str) -> dict[int, Gap]:

@@ -78,6 +78,13 @@ def test_a_note_without_a_stamp_fills_only_what_is_empty(desk, anki):
     assert desk.base.sections("a")[:2] == ("Why is it so?", "Because.")
 
 
+def test_an_export_stamps_a_note_that_has_no_stamp(desk, anki):
+    file = desk.card("a")
+    anki.take(desk)
+    anki.db.execute("UPDATE notes SET flds = 'q\x1fa', mod = ?", int(file.stat().st_mtime))
+    assert "<!--kb" in anki.take(desk)["Front"]
+
+
 def test_no_code_comes_from_anki(desk, anki):
     desk.card("a", body=BODY + CODE)
     edit(anki, anki.take(desk), "Back", "print(1)", "print(2)")

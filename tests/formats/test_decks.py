@@ -328,6 +328,13 @@ def test_a_tables_separator(text, expected):
     [
         (("Why?", "So."), "# All about the blue sky\nWhy?\n?\nSo.", "", "All about the blue sky"),
         (("Use ==std", "map== here"), "Use ==std::map== here", "", "Use […] here"),
+        (("{{c1::ash;;x}} y", ""), "==ash;;x== y", "#c1", "[…] y"),
+        (
+            ("{{c1::Sun}} y\nT: ice\nD: cold hard water", ""),
+            "C: [Sun] y\nT: ice\nD: cold hard water",
+            "#c1",
+            "[…] y",
+        ),
         (("Is std", "map?"), "Is std::map?\n?\nA tree", "", "Is std::map?"),
         (("std", "map:::tree"), "std::map:::tree", "", "std::map"),
         (

@@ -107,8 +107,9 @@ class _Writer:
         note.tags = [re.sub(r"\s+", "_", tag).replace("/", "::") for tag in card.tags]
         assert self.deck
         self.collection.add_note(note, self.deck)
-        # Anki keeps whichever version of a note was changed last.
-        changed = int(card.file.stat().st_mtime)
+        # Anki keeps whichever version of a note was changed last. Rounding up also replaces
+        # those that were exported without a stamp, whose times were rounded down.
+        changed = int(card.file.stat().st_mtime) + 1
         self.db.execute("UPDATE notes SET mod = ? WHERE id = ?", changed, note.id)
         for part in note.cards():
             part.custom_data = json.dumps({"kb": sent})

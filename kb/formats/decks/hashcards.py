@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import PurePath
 
 from kb.errors import KbError, Problem
@@ -39,7 +39,12 @@ def read(text: str, path: str) -> Contents:
         card = DeckCard(part[0].number, item, _text(part), "", lines=[_text(part)])
         try:
             if kind == "C":
-                cards.append(card._replace(question=_cloze(card.question)))
+                # A reader that knows no T: and D: takes those below for a part of this card.
+                below = takewhile(
+                    lambda block: block[0] in "TD", (blocks[n] for n in range(at + 1, len(blocks)))
+                )
+                typed = [card.question, *(f"{letter}: {_text(rest)}" for letter, rest in below)]
+                cards.append(card._replace(question=_cloze(card.question), lines=typed))
             elif kind == "T":
                 term = card.question
                 meaning = "".join(_text(d) for after, d in blocks[at + 1 : at + 2] if after == "D")
