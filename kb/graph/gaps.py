@@ -122,10 +122,11 @@ def _untagged(index: Index, items: list[Found]) -> Iterator[Gap]:
 def _concepts(index: Index, items: list[Found]) -> Iterator[Gap]:
     """Phrases that recur, and are not yet a concept, a method or a tag."""
     subjects = Subjects(all_methods(index).values(), all_concepts(index).values())
-    tags = set(catalog.tags(index))
+    names = (name for method in subjects.methods.values() for name in method.names)
+    known = {*catalog.tags(index), *map(tag_name, names)}
 
     def is_new(phrase: str) -> bool:
-        return tag_name(phrase) not in tags and not subjects.mentioned_in(phrase)
+        return tag_name(phrase) not in known and not subjects.mentioned_in(phrase)
 
     keys = [item.key for item in items]
     for rank, (phrase, count) in enumerate(recurring_phrases(index, keys, MOST_CONCEPTS, is_new)):

@@ -99,7 +99,8 @@ def texts(
     """The key, title and prose of each of these items. An id that stands for a title is none."""
     rows = index.db.execute(
         "SELECT items.key, iif(title = items.id, '', title), kind, text FROM json_each(?) AS wanted"
-        " CROSS JOIN items ON items.key = wanted.value CROSS JOIN passages USING (n)"
+        " CROSS JOIN items ON items.key = wanted.value CROSS JOIN sections USING (n)"
+        " CROSS JOIN passages ON section = sections.id"
         " WHERE kind != 'paper' OR page = 1",  # a paper's first page says what it is about
         [json.dumps(keys)],
     )
@@ -112,7 +113,9 @@ def _update_profiles(index: Index) -> set[str]:
     """Count the terms of the items that were indexed again. Returns those whose text changed."""
     db = index.db
     before = dict(db.execute("SELECT key, digest FROM profiles WHERE n IN uncompared"))
-    numbers = dict(db.execute("SELECT key, n FROM items WHERE n IN uncompared"))
+    numbers = dict(
+        db.execute("SELECT key, n FROM items WHERE n IN uncompared AND type != 'method'")
+    )
     changed = before.keys() - numbers.keys()
     db.executemany("DELETE FROM profiles WHERE key = ?", zip(changed))
     for name, title, prose in texts(index, list(numbers)):

@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
@@ -133,3 +134,16 @@ def test_the_bounded_search_finds_what_comparing_every_pair_does(monkeypatch):
         sixth = np.sort(scores)[:, -6]
         assert sum(scores[a, b] >= sixth[a] - 1e-3 for a, b, _ in found) > 0.95 * 6 * size
         space.add_meaning(list(range(size)), meaning)
+
+
+def test_the_work_in_the_index_grows_in_step_with_the_library(new_desk):
+    """Counted in SQLite's own steps, so that a lost index shows on any machine."""
+    steps = Counter()
+    for size in (100, 400):
+        desk = new_desk(str(size))
+        for n in range(size):
+            desk.card(n, f"title: topic{n % 20} word{n}")
+        desk.base.index.refresh()
+        desk.base.index.db.set_progress_handler(partial(steps.update, [size]), 100)
+        assert desk.base.topics()
+    assert steps[400] < 5 * steps[100]

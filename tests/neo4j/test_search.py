@@ -111,6 +111,7 @@ def test_each_term_alone_beside_another_library(ask, desk, new_desk):
     sync(other.base.index)
     desk("init", "--starter")
     desk.paper("p1", f"tags: {json.dumps(TAGS, ensure_ascii=False)}\nauthors: {AUTHORS}")
+    desk.paper("p2", "status: done\nread: 2026-03-01")
     desk.card("1", "title: plain words\nfrom: [p1, ghost]\nrequires: [2]")
     desk.card("2", "title: Kaplan-Meier\nfrom: [1]\nlinks: [ghost]")
     sync(desk.base.index)
