@@ -52,16 +52,21 @@ class Editing(Handle):
         tags: Iterable[str] = (),
         offline: bool = False,
         copy: bool = False,
+        authors: str | Iterable[str] = (),
+        year: int | str = "",
     ) -> "Added":
         """Add a source by title, URL, DOI, arXiv id or PDF. Its identifier is looked up online."""
-        from kb.edit.add_paper import add_paper
+        from kb.edit.add_paper import add_paper, given_fields
 
-        text = fspath(text)
+        text, given = fspath(text), given_fields(texts(authors), str(year or ""))
         if _names_a_pdf(text):
             from kb.importing.add_pdf import add_pdf
 
-            return add_pdf(self.index, Path(text), texts(tags), offline, copy)
-        return add_paper(self.index, text, texts(tags), offline)
+            added = add_pdf(self.index, Path(text), texts(tags), offline, copy)
+            if given:
+                self.update(added.id, **given)
+            return added
+        return add_paper(self.index, text, texts(tags), offline, given)
 
     def import_files(
         self,

@@ -1,8 +1,8 @@
 """Adding a source by its title, address, DOI or arXiv id."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from kb.edit.draft import editing
 from kb.edit.ids import new_id
@@ -10,6 +10,7 @@ from kb.errors import KbError, UsageError
 from kb.formats import limits
 from kb.index import Index
 from kb.model import Item, tag_name
+from kb.model.authors import OTHERS, split_author_field
 from kb.model.identifiers import ARXIV_ID, URL, find_arxiv, find_doi
 from kb.model.identity import has_more_authors, is_untitled
 
@@ -21,8 +22,19 @@ class Added(NamedTuple):
     failure: str = ""  # why the look-up gave nothing
 
 
-def add_paper(index: Index, text: str, tags: Sequence[str], offline: bool) -> Added:
-    new, failure = _typed(" ".join(text.split())), ""
+def given_fields(authors: Sequence[str], year: str) -> dict[str, Any]:
+    """What the user said of a source besides its title."""
+    if year and not re.fullmatch("[0-9]{3,4}", year):
+        raise UsageError(f'"{year}" is no year. Write it like 1999.')
+    names = tuple(name for text in authors for name in split_author_field(text))
+    people = {"authors": names, "et_al": any(map(OTHERS.search, authors))} if names else {}
+    return people | ({"year": year} if year else {})
+
+
+def add_paper(
+    index: Index, text: str, tags: Sequence[str], offline: bool, given: Mapping[str, Any]
+) -> Added:
+    new, failure = _typed(" ".join(text.split()))._replace(**given), ""
     if wanted := bool(new.doi or new.arxiv) and not offline:
         with editing(index) as draft:
             known = draft.find(new)
@@ -31,7 +43,8 @@ def add_paper(index: Index, text: str, tags: Sequence[str], offline: bool) -> Ad
         from kb.edit.lookup import look_up
 
         try:  # outside the lock, so that a slow service holds up no other command
-            new = look_up(new)
+            found = look_up(new)
+            new = found._replace(**{} if found.authors and found.year else given)
         except KbError as error:
             failure = str(error)
     with editing(index) as draft:

@@ -11,7 +11,7 @@ from kb.formats.conflicts import refuse_conflict
 from kb.markup.front_matter import join_front_matter, split_front_matter
 from kb.markup.header import Header, Value, written
 from kb.model import CITATION, HUBS, Item, key
-from kb.model.authors import OTHERS, split_authors
+from kb.model.authors import OTHERS, split_author_field
 
 # An item's fields by their keys in the header. People also write the later spellings.
 KEYS = {field: (field,) for field in ("id", "uid", *Item._fields) if field != "body"} | {
@@ -49,7 +49,7 @@ class Document:
             id=item_id,
             type=kind,
             title=header.text("title"),
-            authors=header.texts(self.label("authors"), _split_authors),
+            authors=header.texts(self.label("authors"), split_author_field),
             year=header.text("year"),
             url=header.text("url"),
             doi=header.text("doi"),
@@ -79,7 +79,7 @@ class Document:
         return {
             **{name: header.text(name) for name in ("citekey", *CITATION) if name in header},
             "et_al": header.flag("et_al") or any(map(OTHERS.search, typed)),
-            "editors": header.texts("editors", _split_authors),
+            "editors": header.texts("editors", split_author_field),
             "protected": header.texts("protected"),
         }
 
@@ -111,10 +111,6 @@ class Document:
 def _nearly_known(name: str) -> str:
     known = [spelling for spellings in KEYS.values() for spelling in spellings]
     return "" if name in known else did_you_mean(name, known, closeness=0.8)
-
-
-def _split_authors(text: str) -> Iterable[str]:
-    return [text] if re.fullmatch(r"[^, ]+, [^, ]+", text) else split_authors(text)  # Lee, Changhee
 
 
 def _split_tags(text: str) -> Iterable[str]:

@@ -1,6 +1,7 @@
 """Lists of authors as people type them."""
 
 import re
+from collections.abc import Sequence
 
 from kb.model import plain_words
 
@@ -35,3 +36,8 @@ def surname(author: str) -> str:
 
 def is_initials(text: str) -> bool:
     return text.isupper() and bool(re.fullmatch(r"(?:\w\.[ -]*)*\w\.?|\w\w|\w(?:[ -]\w)+", text))
+
+
+def split_author_field(text: str) -> Sequence[str]:
+    """As `split_authors`, where the text may also be a single name with a comma."""
+    return [text] if re.fullmatch(r"[^, ]+, [^, ]+", text) else split_authors(text)  # Lee, Changhee

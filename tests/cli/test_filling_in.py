@@ -106,3 +106,12 @@ def test_a_photograph_is_copied_and_opens_only_after_the_reveal(desk):
 def test_a_card_that_the_limit_hides_names_practice(desk, base):
     desk.write("kb.yaml", "format: 2\nnew_per_day: 0\n")
     assert "kb review --practice id:1" in desk("review", "id:1").stderr
+
+
+def test_a_paper_takes_its_authors_and_year(desk):
+    authors = ["--author", "Weiß, Anna", "--author", "Welling and van der Maaten"]
+    assert desk("add", "paper", "Tides", *authors, "--year", 1999).stdout == "weiss-1999\n"
+    paper = desk.base.get("weiss-1999")
+    assert (paper.authors, paper.year) == (["Weiß, Anna", "Welling", "van der Maaten"], 1999)
+    assert desk.base.add_paper("Tides", authors="Wadhams", year=2004).new
+    assert "no year" in desk("add", "paper", "Waves", "--year", "99x", status=2).stderr

@@ -87,6 +87,10 @@ def card(
 def paper(
     text: Annotated[list[str], typer.Argument(metavar="TITLE|URL|DOI|ARXIV-ID|FILE.pdf")],
     tags: Tags = None,
+    authors: Annotated[
+        list[str] | None, typer.Option("--author", metavar="NAME", help="May be repeated.")
+    ] = None,
+    year: Annotated[str, typer.Option("--year", metavar="YEAR", help="Of publication.")] = "",
     offline: Annotated[bool, typer.Option("--offline", help="Open no connection.")] = False,
     copy: Annotated[bool, typer.Option("--copy", help="Put the PDF into media/.")] = False,
 ) -> None:
@@ -96,7 +100,14 @@ def paper(
     """
     base = open_library()
     with working("Adding"):
-        added = base.add_paper(" ".join(text), tags=_listed(tags), offline=offline, copy=copy)
+        added = base.add_paper(
+            " ".join(text),
+            tags=_listed(tags),
+            offline=offline,
+            copy=copy,
+            authors=authors or (),
+            year=year,
+        )
     say(added.id)
     remark(f"{'Added' if added.new else 'Already in the library'}: {added.title}")
     if added.failure:
