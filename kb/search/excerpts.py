@@ -34,6 +34,16 @@ def share_in(ranking: Ranking, text: str, n: int) -> float:
 
 
 def best_passage(ranking: Ranking, section: Section) -> Stored:
+    """Where the item's title alone won the section its place, another may have more to show."""
+    found = []
+    for each in ranking.of_item.get(section.n, [section]):
+        found.append(best := _best_in(ranking, each))
+        if best.text and (ranking.closeness or share_in(ranking, best.text, section.n)):
+            return best
+    return found[0]
+
+
+def _best_in(ranking: Ranking, section: Section) -> Stored:
     def fit(passage: Stored) -> float:
         cosine = ranking.closeness.of_passage(passage.id) if ranking.closeness else 0
         return share_in(ranking, passage.text, section.n) + MEANING_WEIGHT * cosine

@@ -32,7 +32,7 @@ class Section(NamedTuple):
 
 
 class Ranking:
-    """`best` has the best section of each item that matches, in order."""
+    """`best` has the best section of each item that matches, and `of_item` its others too."""
 
     def __init__(
         self,
@@ -48,10 +48,10 @@ class Ranking:
         wanted = max(CANDIDATES, 2 * limit)
         likely = _thinned(self._by_words(among, 10 * wanted), wanted)
         likely += _thinned(closeness.nearest(among, 10 * wanted), wanted) if closeness else []
-        best: dict[int, Section] = {}
+        self.of_item: dict[int, list[Section]] = {}
         for section in sorted(self._scored(likely), key=lambda section: -section.score):
-            best.setdefault(section.n, section)
-        self.best = list(best.values())
+            self.of_item.setdefault(section.n, []).append(section)
+        self.best = [sections[0] for sections in self.of_item.values()]
 
     def worth(self, clue: Clue) -> float:
         """Its weight times its inverse document frequency."""

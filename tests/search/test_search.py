@@ -92,6 +92,11 @@ def test_notes_rank_above_code(desk):
     assert ids(desk, "moss") == ["z-note", "a-code"]
 
 
+def test_a_hit_by_its_title_still_shows_where_the_text_matches(desk):
+    desk.card(1, "title: Moss", "```python\ngrow(moss)\n```\n")
+    assert desk.base.search("moss")[0].passage == "grow(moss)"
+
+
 def test_a_long_text_does_not_crowd_out_the_rest(desk):
     desk.paper("book", body=("moss stone " * 250 + "\n\n") * 100)
     desk.paper("note", body="moss " + "slate " * 300)
