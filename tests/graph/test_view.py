@@ -33,9 +33,12 @@ def open_map(browser, desk):
     file = desk.root / "kb-map.html"
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
-    page.on("request", lambda sent: sent.url != file.as_uri() and trouble.append(sent.url))
+    page.on(
+        "request", lambda sent: not sent.url.startswith(file.as_uri()) and trouble.append(sent.url)
+    )
 
-    def open_(*expression):
+    def open_(*expression, size=(1280, 720)):
+        page.set_viewport_size({"width": size[0], "height": size[1]})
         assert str(file) in desk("graph", "view", *expression).stdout
         page.goto(file.as_uri())
         return settled(page)
@@ -56,7 +59,7 @@ def click(page, key):
 
 
 def listed(page):
-    return set(page.locator("#panel .row").all_inner_texts())
+    return set(page.locator("#panel .row .title").all_inner_texts())
 
 
 def test_read_search_and_filter(desk, open_map):
@@ -81,6 +84,184 @@ def test_read_search_and_filter(desk, open_map):
     page.get_by_label("paper").uncheck()
     assert listed(page) == {"Card", "a/b"}
     assert page.inner_text("#status") == "2 nodes, 0 edges"
+
+
+@pytest.fixture
+def pond(desk):
+    desk.paper("newts", "title: Newts in ponds\ntags: [amphibians]\nauthors: [Weiß]")
+    desk.paper("moss", "title: Moss on walls\ntags: [plants]")
+    desk.card("7", "title: Where newts breed\nfrom: [newts]", "A long answer.\n\n" * 60)
+    desk.card("17", "title: Newts of plot 7\nrequires: [7]")
+
+
+def title(page):
+    return page.inner_text("#panel > h2")
+
+
+def row(page, text):
+    return page.locator(".row", has_text=text).first
+
+
+@pytest.mark.parametrize("size", [(360, 640), (740, 360)])
+def test_on_a_phone_a_card_has_the_whole_screen(pond, open_map, size):
+    page = open_map(size=size)
+    assert page.locator("#map").bounding_box()["height"] > size[1] / 2
+    click(page, "7")
+    box = page.locator("#panel").bounding_box()
+    assert (box["width"], box["height"]) == size
+    assert page.evaluate("document.documentElement.scrollWidth") == size[0]
+    page.get_by_text("On the map").click()
+    assert page.is_visible("#map") and title(page) == "Where newts breed"
+    page.get_by_text("← List").click()
+    page.click("#unfold")
+    page.get_by_label("card").uncheck()
+    assert "Where newts breed" not in listed(page)
+
+
+def test_the_controls_and_the_picture_follow_the_address(pond, open_map):
+    def state():
+        shown = page.evaluate("graph.graphData().nodes.map(node => node.key).sort().join(' ')")
+        controls = page.input_value("#search"), page.input_value("#tag")
+        return *controls, page.get_by_label("card").is_checked(), shown
+
+    page = open_map()
+    everything = ("", "", True, "17 7 moss newts tag:amphibians tag:plants")
+    tagged = ("", "tag:amphibians", True, "7 newts tag:amphibians")
+    searched = ("ponds", "tag:amphibians", False, "newts tag:amphibians")
+    page.select_option("#tag", label="amphibians")
+    page.get_by_label("card").uncheck()
+    page.locator("#search").press_sequentially("ponds")
+    assert state() == searched
+    for leave in (page.reload, lambda: (page.goto("about:blank"), page.go_back())):
+        leave()
+        assert state() == searched and listed(page) == {"Newts in ponds"}
+    page.go_back()
+    page.go_back()
+    assert state() == tagged
+    page.go_back()
+    assert state() == everything
+    page.go_forward()
+    assert state() == tagged
+    page.goto(page.url.partition("#")[0] + "#node=gone&tag=moss&q=")
+    assert state() == everything
+
+
+def test_the_way_back_to_the_previous_card(pond, open_map):
+    page = open_map()
+    click(page, "7")
+    row(page, "Newts in ponds").click()
+    assert page.evaluate("document.activeElement.textContent") == "Newts in ponds"
+    page.get_by_text("← Where newts breed").click()
+    page.wait_for_selector("h2:text('Where newts breed')")
+    assert page.evaluate("panel.scrollTop") > 500  # where the link was
+    page.go_forward()
+    assert title(page) == "Newts in ponds"
+    page.keyboard.press("Escape")
+    assert page.evaluate("document.activeElement.node.key") == "newts"
+
+
+def test_a_second_enter_stays_on_the_first_result(pond, open_map):
+    page = open_map()
+    page.keyboard.type("/7\n\n")
+    assert title(page) == "Where newts breed"  # its id is 7; the other only holds one
+    page.press("#search", "Enter")
+    assert title(page) == "Where newts breed"
+
+
+def test_a_click_on_a_label_opens_its_node(pond, open_map):
+    page = open_map()
+    page.evaluate("""() => {
+        const pen = document.querySelector("#map canvas").getContext("2d"), write = pen.fillText;
+        pen.fillText = (text, x, y) => {
+            const place = pen.getTransform().transformPoint({ x, y });
+            if (text === "Moss on walls") window.place = place;
+            write.call(pen, text, x, y);
+        };
+        redraw();
+    }""")
+    x, y = page.wait_for_function("() => window.place && [place.x, place.y]").json_value()
+    page.click("#map", position={"x": x + 10, "y": y})
+    assert title(page) == "Moss on walls"
+
+
+def test_titles_show_formulas_and_rows_show_ids(desk, open_map):
+    desk.card("41", r"title: The $\chi^2$ test costs $5")
+    page = open_map()
+    assert page.locator(".row").all_inner_texts() == ["The χ² test costs $5\n41"]
+    for typed in ("chi", "χ"):
+        page.fill("#search", typed)
+        assert len(listed(page)) == 1
+
+
+def test_a_table_keeps_its_numbers_whole(desk, open_map):
+    cells = ["12,800.25", "1.25e-05", "0.123 – 0.456", "2024-03-01", "-0.000123456"] * 2
+    desk.card("t", body=f"|{'h|' * 10}\n|{'-|' * 10}\n|{'|'.join(cells)}|\n")
+    page = open_map(size=(360, 640))
+    click(page, "t")
+    lines = """cells => cells.map(cell => {
+        const text = new Range();
+        text.selectNodeContents(cell);
+        return text.getClientRects().length;
+    })"""
+    assert page.locator("td").evaluate_all(lines) == [1] * 10
+    assert page.evaluate("panel.scrollWidth") == 360
+
+
+def test_search_takes_any_dash_or_apostrophe(desk, open_map):
+    desk.card("a", "title: Bray–Curtis and Simpson’s index")
+    desk.card("b", 'title: "Bray-Curtis and Simpson\'s law"')
+    page = open_map()
+    for typed in ("bray-curtis", "Bray–Curtis", "bray curtis", "simpson's", "Simpson’s"):
+        page.fill("#search", typed)
+        assert len(listed(page)) == 2, typed
+
+
+def test_search_says_what_the_filters_hide(pond, open_map):
+    page = open_map()
+    page.select_option("#tag", label="plants")
+    page.get_by_label("card").uncheck()
+    page.fill("#search", "newts")
+    assert "The filters hide 3 results" in page.inner_text("#panel") and not listed(page)
+    page.get_by_text("Show all").click()
+    assert len(listed(page)) == 3 and page.get_by_label("card").is_checked()
+    assert "filters" not in page.inner_text("#panel")
+
+
+def test_an_inferred_edge_is_dashed_gives_no_tag_and_can_be_hidden(pond, desk, open_map):
+    text = "Lichen symbiosis joins a fungal partner with photosynthetic algae on bare granite."
+    desk.paper("lichen", "title: Lichen symbiosis\ntags: [fungi]", text)
+    desk.card("partner", "title: The lichen's partner", text)
+    desk.base.add_concept("granite")
+    page = open_map("id:lichen", "OR", "id:partner")
+    assert "1 inferred" in page.inner_text("#status")
+    click(page, "partner")
+    assert "lichen · " in row(page, "Lichen symbiosis").inner_text()  # its id, and the reason
+    dashed = page.evaluate("""() => {
+        const pen = document.createElement("canvas").getContext("2d"), found = [];
+        pen.lineTo = (x) =>
+            found.push([nodes.find(node => node.x === x).kind, pen.getLineDash().length > 0]);
+        paintEdges(pen, scene.own, "red", 1, 1);
+        return found;
+    }""")
+    assert {(kind == "concept", dashes) for kind, dashes in dashed} == {
+        (True, False),
+        (False, True),
+    }
+    page.select_option("#tag", label="fungi")
+    assert listed(page) == {"Lichen symbiosis", "fungi", "granite"}
+    page.select_option("#tag", label="granite")
+    assert "The lichen's partner" in listed(page)
+    page.get_by_label("inferred edges").uncheck()
+    assert "inferred" not in page.inner_text("#status")
+
+
+def test_the_picture_follows_a_dark_theme(pond, open_map):
+    page = open_map()
+    place = page.evaluate(PLACE, "tag:plants")
+    assert max(page.evaluate(PIXEL, place)[:3]) < 60
+    page.emulate_media(color_scheme="dark")
+    page.wait_for_function(f"place => ({PIXEL})(place)[0] > 200", arg=place)
+    assert page.evaluate("getComputedStyle(mapBox).backgroundColor") == "rgb(20, 23, 25)"
 
 
 def test_cards_are_coloured_by_recall(desk, open_map):

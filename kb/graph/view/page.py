@@ -19,12 +19,16 @@ from kb.index.methods import all_methods
 from kb.markup.cloze import filled_in
 from kb.markup.html import HtmlRenderer
 from kb.markup.latex import to_unicode
+from kb.markup.maths import split_formulas
 from kb.model import key
 from kb.model.identifiers import find_doi
 from kb.query.values import READING_STATES
 
 MOST_NODES = 25_000
-SCRIPTS = ("vendor/force-graph.min.js", "model.js", "drawing.js", "panel.js", "main.js")
+SCRIPTS = (
+    "vendor/force-graph.min.js",
+    *("model.js", "address.js", "drawing.js", "layout.js", "panel.js", "main.js"),
+)
 
 
 class _Panel(HtmlRenderer):
@@ -83,8 +87,9 @@ def _asset(name: str) -> str:
 
 def _fields(node: Node) -> dict[str, Any]:
     fields = {"key": node.key, "kind": node.kind, "type": node.kind, "title": node.title}
-    if node.kind == "concept":  # drawn, and picked in the filter, as a tag is
-        fields["kind"] = "tag"
+    if len(parts := split_formulas(node.title)) > 1:
+        parts[1::2] = (to_unicode(formula[1:-1]) for formula in parts[1::2])
+        fields |= {"title": "".join(parts), "typed": node.title}  # a search finds either
     if (item := node.item) is None:
         return fields | {"readingState": node.key in READING_STATES}
     doi = find_doi(item.doi)
