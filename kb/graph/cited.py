@@ -52,7 +52,7 @@ def titles_in(references: str) -> Iterator[str]:
             and follows_authors
             and (not is_names or (follows_year and "," not in sentence))
         ):
-            yield sentence.rstrip(".,")
+            yield sentence.strip('.,“‘’"')
             is_names = False
         follows_year = bool(AFTER_AUTHORS.search(sentence))
         follows_authors = is_names or follows_year

@@ -15,7 +15,7 @@ from kb.index import Index, attachments
 from kb.index.cache import healing
 from kb.index.pdfs import pdf_cache
 from kb.markup.cloze import filled_in
-from kb.search.papers import of_notes, of_pages
+from kb.search.papers import of_item
 from kb.search.passages import WEIGHTS, Text
 from kb.search.words import terms
 
@@ -43,8 +43,8 @@ def update(index: Index, pdfs: int | None = 0) -> None:
         )
         texts = cache(lambda: stack.enter_context(pdf_cache(index.library)))
         for n, title, labels, body, pdf in changed:
-            paper = of_pages(texts().pages(pdf)) if pdf else ()
-            _add(db, n, filled_in(title), labels, [*of_notes(body, title), *paper])
+            pages = texts().pages(pdf) if pdf else ()
+            _add(db, n, filled_in(title), labels, of_item(body, title, pages))
         db.execute("DELETE FROM unsplit")
         db.execute("REPLACE INTO meta VALUES ('passages', random())")
         db.execute("REPLACE INTO meta SELECT 'sections', count(*) FROM sections")

@@ -30,17 +30,21 @@ class Line(NamedTuple):
     size: float
 
 
-def without_marks(characters: Characters, line: Line, instead: str) -> str:
-    """A line without its raised marks. `instead` stands for each, and for a wide gap."""
-    level, text = characters.baseline(line.first), ""
+def is_raised(characters: Characters, line: Line, at: int) -> bool:
+    height = characters.baseline(at) - characters.baseline(line.first)
+    return height > 0.2 * line.size and characters.size(at) < 0.9 * line.size
+
+
+def _with_commas(characters: Characters, line: Line) -> str:
+    """A line with a comma for each raised mark and each wide gap, since both part two names."""
+    text = ""
     for at in range(line.start, line.end):
         letter = characters.text[at]
         if letter == " " and line.start < at < line.end - 1:
             gap = characters.box(at + 1)[0] - characters.box(at - 1)[2]
-            text += f"{instead} " if gap > line.size else " "
+            text += ", " if gap > line.size else " "
         else:
-            raised = characters.baseline(at) > level + 0.2 * line.size
-            text += instead if raised and characters.size(at) < 0.9 * line.size else letter
+            text += "," if is_raised(characters, line, at) else letter
     return cleaned(whole_characters(text))
 
 
@@ -67,7 +71,7 @@ def _byline(characters: Characters, lines: Sequence[Line]) -> tuple[tuple[str, .
             continue
         if END.match(line.text) or (other_fonts and len(line.text) > 60 and "@" not in line.text):
             break
-        part = without_marks(characters, line, ",")
+        part = _with_commas(characters, line)
         # A name may be broken over two lines.
         joint = " " if text and not _names(text) else ", "
         if more := _names(text := f"{text}{joint}{part}"):
@@ -76,8 +80,8 @@ def _byline(characters: Characters, lines: Sequence[Line]) -> tuple[tuple[str, .
                 return names, True  # in the same font, "Google Brain" looks like a name too
             names = more
         elif not _names(re.sub(r"(,|\band) +\S+( \w\.)*$", "", text)):
-            later = (_names(other.text) for other in lines[at + 1 :] if not other_fonts)
-            return names, bool(names) and any(later)
+            later = (other for n, other in enumerate(lines) if n >= at and fonts[n] == fonts[0])
+            return names, bool(names) and any(_names(o.text.partition(",")[0]) for o in later)
     return names, bool(names) and not _names(text)
 
 

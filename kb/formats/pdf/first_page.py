@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from statistics import median_high
 
-from kb.formats.pdf.bylines import Line, authors_of, without_marks
-from kb.formats.pdf.characters import Characters
+from kb.formats.pdf.bylines import Line, authors_of, is_raised
+from kb.formats.pdf.characters import Characters, whole_characters
 from kb.formats.pdf.text import HYPHEN, cleaned, mended
 from kb.model import Item, letters
 from kb.model.identifiers import find_arxiv, find_doi
@@ -17,11 +17,11 @@ BANNER = re.compile(
     r"(?i)(the )?(\w+ )?(journal|proceedings|transactions|annals) o[fn]\b|arxiv:|https?:|www\."
     r"|((original|research|review|regular|short|full|open|technical|working) ?)*"
     r"(article|paper|research|access|report|letter|review|communication|preprint|abstract|draft)s?$"
-    r"|(accepted|author) manuscript$|(\d\.? )?introduction$|contents$"
+    r"|\S*\d{4}\S*$|(accepted|author) manuscript$|(\d\.? )?introduction$|contents$"
 )
 YEAR = r"\b((?:19|20)\d\d)\b(?![-–/.]\d)"
 DATED = (
-    rf"(?i)\bpublished(?: online| as| in| on|:)?[^\n;]{{0,40}}?{YEAR}",
+    rf"\b(?:Published|PUBLISHED|[;,/] published)\b[^\n;]{{0,40}}?{YEAR}",
     rf"(?:©|\bCopyright\b|c ?[⃝○])[^\n\d]{{0,40}}{YEAR}",
     r"\barXiv:\S+ +\[[^\]\n]+\] +\d+ \w{3} (\d{4})",
     # A journal's line, at the top or at the foot of the page.
@@ -64,7 +64,7 @@ def _lines(characters: Characters) -> Iterator[Line]:
             sizes = {at: characters.size(at) for at in starts[:3]}
             size = median_high(sizes.values())
             first = next(at for at in sizes if sizes[at] == size)
-            yield Line(cleaned(line[0]).strip(), *line.span(), first, size)
+            yield Line(cleaned(whole_characters(line[0])).strip(), *line.span(), first, size)
 
 
 def _title(characters: Characters, lines: list[Line], stated: str) -> tuple[str, int]:
@@ -73,7 +73,10 @@ def _title(characters: Characters, lines: list[Line], stated: str) -> tuple[str,
     if not blocks:
         return "", 0
     _, start, stop = max(blocks, key=lambda block: (block[0], -block[1]))
-    parts = (without_marks(characters, line, "") for line in lines[start:stop])
+    parts = [
+        *(line.text for line in lines[start : stop - 1]),
+        _unmarked(characters, lines[stop - 1]),
+    ]
     largest = " ".join(" ".join(parts).replace(f"{HYPHEN} ", HYPHEN).split()).strip("*∗†‡⋆ ")
     wanted, seen = letters(stated), ""
     # A short title for the running head, or a journal's name, is on the page as well.
@@ -85,6 +88,16 @@ def _title(characters: Characters, lines: list[Line], stated: str) -> tuple[str,
     body = median_high(line.size for line in lines for _ in range(len(line.text) // 10 + 1))
     stands_out = lines[start].size > body or stop - start < 3
     return largest if stands_out and len(largest) <= LONGEST_TITLE else "", stop
+
+
+def _unmarked(characters: Characters, line: Line) -> str:
+    """A title's last line, without the mark of a footnote."""
+    end = line.end
+    while end > line.first and (
+        characters.text[end - 1] == " " or is_raised(characters, line, end - 1)
+    ):
+        end -= 1
+    return cleaned(whole_characters(characters.text[line.start : end])).strip()
 
 
 def _blocks(characters: Characters, lines: list[Line]) -> Iterator[tuple[float, int, int]]:

@@ -23,6 +23,8 @@ CUE = re.compile(
     r"|\((?:19|20)\d\d[a-z]?(?:, [^()]+)?\)[.,:]? *(?:$|[A-Z“\"‘])"  # (2018). Title
     r"|[:,] ?\d+ ?[-–] ?\d+[.,]"  # :187–220.
     r"|, [A-Z]\.[ ,]|\. [A-Z][a-z]+, [A-Z]\."  # Cox, D. and D. Cox, J.
+    r"|, [A-Z]\w+ [A-Z]\w+, [A-Z]\w+ [A-Z]|et al\.? [“\"]"  # David Cox, Nancy Reid, John
+    r"|^(?:19|20)\d\d[a-z]?\. [A-Z]|\. (?:19|20)\d\d, [A-Z]"  # 2018. Title, and 2018, ApJ
     r"|doi(?:\.org/|: ?)10|arXiv[: ]|In Proc|pp\. ?\d|URL http|ISBN"
 )
 OPENING = re.compile(r"\[\w{1,8}\] [A-Z]|(?:\d{1,3}\.? )?[A-Z][\w’'-]+ [A-Z]{1,3}[,.] [A-Z]")
@@ -52,7 +54,7 @@ def _lists(lines: list[str]) -> Iterator[range]:
         # Below a heading, or going on after a table that was set in the middle of the list.
         expected = start in headings or (start - last_list < 80 and len(run) > 2)
         dense = len(run) >= (1 if expected else FEWEST) and 2.5 * len(run) > stop - start
-        if (start in headings and len(run) > 1) or (dense and 3 * years >= len(run) > 1):
+        if (start in headings and len(run) > 1) or (dense and 5 * years >= len(run) > 1):
             # The last reference may run on for a few lines without a cue.
             tail = takewhile(lambda line: not APPENDIX.match(line), lines[stop : stop + 3])
             last_list = stop + max((n for n, t in enumerate(tail, 1) if t[-1:] == "."), default=0)
@@ -65,13 +67,18 @@ def _runs(lines: list[str], headings: set[int]) -> Iterator[list[int]]:
         headed = bool(run) and run[0] in headings
         is_far = bool(run) and at - run[-1] > GAP + 4 * headed
         # Within a list, its heading may come again as the head of a page.
-        if is_far or (run and ((at in headings and not headed) or APPENDIX.match(line))):
+        if is_far or (run and ((at in headings and not headed) or _begins_appendix(lines, at))):
             yield run
             run, headed = [], False
         if at in headings or CUE.search(line) or OPENING.match(line) or (headed and _dated(line)):
             run.append(at)
     if run:
         yield run
+
+
+def _begins_appendix(lines: list[str], at: int) -> bool:
+    """`A Simple Proof` may as well be a title within the list."""
+    return bool(APPENDIX.match(lines[at])) and not any(map(CUE.search, lines[at : at + 4]))
 
 
 def _dated(line: str) -> bool:
