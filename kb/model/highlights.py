@@ -27,10 +27,8 @@ class Highlight(NamedTuple):
 
 def rounded(rectangles: Iterable[Sequence[float]]) -> tuple[Rectangle, ...]:
     """Rectangles that are given by any two opposite corners, in whole points."""
-    return tuple(
-        (round(min(x0, x1)), round(min(y0, y1)), round(max(x0, x1)), round(max(y0, y1)))
-        for x0, y0, x1, y1 in rectangles
-    )
+    whole = (map(round, corners) for corners in rectangles)
+    return tuple((min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)) for x0, y0, x1, y1 in whole)
 
 
 def each_place_once(highlights: Iterable[Highlight]) -> list[Highlight]:

@@ -1,0 +1,211 @@
+"""Zotero's data folder. The database has the tables and columns of Zotero's that kb reads."""
+
+import json
+import sqlite3
+
+import pytest
+from PIL import Image
+
+from kb.model import Item
+
+SCHEMA = """
+CREATE TABLE libraries (libraryID, type);
+CREATE TABLE groups (groupID, libraryID);
+CREATE TABLE itemTypes (itemTypeID, typeName);
+CREATE TABLE items (itemID INTEGER PRIMARY KEY, itemTypeID, libraryID, key);
+CREATE TABLE deletedItems (itemID);
+CREATE TABLE fieldsCombined (fieldID UNIQUE, fieldName);
+CREATE TABLE baseFieldMappingsCombined (itemTypeID, baseFieldID, fieldID);
+CREATE TABLE itemData (itemID, fieldID, valueID);
+CREATE TABLE itemDataValues (valueID INTEGER PRIMARY KEY, value);
+CREATE TABLE creators (creatorID INTEGER PRIMARY KEY, firstName, lastName);
+CREATE TABLE creatorTypes (creatorTypeID, creatorType);
+CREATE TABLE itemTypeCreatorTypes (itemTypeID, creatorTypeID, primaryField);
+CREATE TABLE itemCreators (itemID, creatorID, creatorTypeID, orderIndex);
+CREATE TABLE tags (tagID, name);
+CREATE TABLE itemTags (itemID, tagID);
+CREATE TABLE collections (collectionID, collectionName, parentCollectionID);
+CREATE TABLE collectionItems (collectionID, itemID);
+CREATE TABLE deletedCollections (collectionID);
+CREATE TABLE itemNotes (itemID, parentItemID, note, title);
+CREATE TABLE itemAttachments (itemID, parentItemID, contentType, path);
+CREATE TABLE itemAnnotations (
+    itemID, parentItemID, type, text, comment, color, sortIndex, position, isExternal);
+INSERT INTO libraries VALUES (1, 'user'), (2, 'group'), (3, 'feed');
+INSERT INTO groups VALUES (77, 2);
+INSERT INTO fieldsCombined VALUES ('publicationTitle', 'publicationTitle');
+INSERT INTO baseFieldMappingsCombined VALUES ('bookSection', 'publicationTitle', 'bookTitle');
+INSERT INTO creatorTypes VALUES (1, 'author'), (2, 'editor'), (3, 'translator');
+"""
+
+
+class Zotero:
+    """It keeps running, with its lock, and with all its rows in the write-ahead log."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.db = sqlite3.connect(folder / "zotero.sqlite", isolation_level=None)
+        self.db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;")
+        self.db.executescript(f"PRAGMA synchronous = OFF; {SCHEMA}")
+
+    def row(self, table, *values):
+        marks = ", ".join("?" * len(values))
+        return self.db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", values).lastrowid
+
+    def item(self, key, kind="journalArticle", library=1, creators=(), **fields):
+        self.db.execute("DELETE FROM itemTypes WHERE itemTypeID = ?", [kind])
+        self.row("itemTypes", kind, kind)
+        item = self.row("items", None, kind, library, key)
+        for name, value in fields.items():
+            self.row("fieldsCombined", name, name)
+            self.row("itemData", item, name, self.row("itemDataValues", None, value))
+        for order, (role, *name) in enumerate(creators):
+            self.row("itemCreators", item, self.row("creators", None, *name), role, order)
+        return item
+
+    def note(self, key, parent, html, title=""):
+        self.row("itemNotes", item := self.item(key, "note"), parent, html, title)
+        return item
+
+    def file(self, key, parent, path, library=1, mime="application/pdf"):
+        self.row(
+            "itemAttachments", item := self.item(key, "attachment", library), parent, mime, path
+        )
+        return item
+
+    def annotation(self, key, file, kind, page, text=None, comment=None, library=1, **position):
+        place = json.dumps({"pageIndex": page - 1} | (position or {"rects": [[9, 9, 99, 19]]}))
+        item = self.item(key, "annotation", library)
+        self.row("itemAnnotations", item, file, kind, text, comment, "#a28ae5", page, place, 0)
+        return item
+
+
+@pytest.fixture
+def zotero(shelf):
+    made = Zotero(shelf)
+    yield made
+    made.db.close()
+
+
+def files(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+
+
+def test_items_arrive_with_their_fields_and_the_folder_stays_as_it_is(desk, zotero):
+    chapter = zotero.item(
+        "A",
+        "bookSection",
+        creators=[(1, "Laurens", "van der Maaten"), (3, "T.", "Hale"), (2, "", "王芳")],
+        title="Tides of the <i>Wadden</i> Sea",
+        bookTitle="Coasts",
+        date="2018-03-00 March 2018",
+        volume=12,
+        extra="DOI: 10.1234/abc\nCitation Key: maaten2018",
+        abstractNote="Mud.",
+    )
+    for collection in (1, "Field Work", None), (2, "Mud/Sand", 1), (3, "Old", 1):
+        zotero.row("collections", *collection)
+    zotero.row("deletedCollections", 3)
+    zotero.row("collectionItems", 2, chapter), zotero.row("collectionItems", 3, chapter)
+    zotero.row("tags", 1, "To Read"), zotero.row("itemTags", chapter, 1)
+    zotero.note("N", chapter, "<div><h1>Mine</h1><p>One &lt; two</p><ul><li>Three</li></ul></div>")
+    zotero.row("deletedItems", zotero.note("O", chapter, "<p>Trashed note</p>"))
+    zotero.note("P", None, "<p>An idea</p>", "An idea")
+    zotero.item("A", "preprint", library=2, title="Of the group", number="arXiv:1706.03762")
+    zotero.item("F", library=3, title="Of a feed")
+    zotero.row("deletedItems", trashed := zotero.item("T", title="Trashed"))
+    zotero.note("U", trashed, "<p>Below the trashed</p>")
+    before = files(zotero.folder)
+    desk("import", zotero.folder)
+    assert files(zotero.folder) == before
+    assert desk.ids() == ["group", "idea", "maaten-2018"]
+    assert desk.base.get("group").arxiv == "1706.03762"
+    assert desk.base.read("maaten-2018").written == Item(
+        id="maaten-2018",
+        type="paper",
+        title="Tides of the Wadden Sea",
+        authors=("van der Maaten, Laurens",),
+        editors=("王芳",),
+        year="2018",
+        month="3",
+        doi="10.1234/abc",
+        tags=("field_work/mud_sand", "to_read"),
+        citekey="maaten2018",
+        entry_type="incollection",
+        container="Coasts",
+        volume="12",
+        body="- Abstract: Mud.\n- Note: **Mine**\n  - One < two\n  - Three\n",
+    )
+
+
+def test_annotations_pictures_and_the_pdf(desk, zotero, tides):
+    file = tides.mark(1, "Spring tides").save(zotero.folder / "storage/FILE/a.pdf")
+    paper = zotero.item("A", library=2, title="Tides")
+    attached = zotero.file("FILE", paper, "storage:a.pdf", library=2)
+    zotero.annotation("H", attached, 1, 2, "one <b>quarter</b>", "Q: When?", library=2)
+    zotero.annotation("B", attached, 3, 1, library=2, rects=[[72, 100, 200, 150]])
+    zotero.annotation("I", attached, 4, 2, library=2, paths=[[72, 700, 172, 750]])
+    zotero.row("deletedItems", zotero.annotation("D", attached, 1, 1, "Trashed", library=2))
+    (cached := zotero.folder / "cache/groups/77").mkdir(parents=True)
+    Image.new("RGB", (7, 7)).save(cached / "B.png")
+    zotero.file("LOST", zotero.item("L", title="Lost"), "storage:gone.pdf")
+    done = desk("import", zotero.folder)
+    assert "the PDF of lost is not on this computer" in done.stderr
+    assert desk.ids() == ["lost", "tides", "when"]
+    assert desk.base.pdf("tides") == file
+    in_pdf, box, quoted, ink = desk.base.highlights("tides")
+    assert in_pdf.quote == "Spring tides"
+    assert quoted[:5] == (2, ((9, 9, 99, 19),), "one quarter", "purple", "Q: When?")
+    with Image.open(desk.root / box.picture) as kept, Image.open(desk.root / ink.picture) as drawn:
+        assert (kept.size, drawn.size) == ((7, 7), (250, 125))
+    before = files(desk.root)
+    assert "changed nothing; left alone 2 papers" in desk("import").stdout
+    assert files(desk.root) == before
+
+
+def test_again_it_brings_what_changed(desk, zotero):
+    paper, other = zotero.item("A", title="Tides"), zotero.item("B", title="Waves")
+    zotero.annotation("H", attached := zotero.file("F", paper, "storage:a.pdf"), 1, 1, "First")
+    desk("import", zotero.folder)
+    with (desk.root / "papers/tides.md").open("a") as file:
+        file.write("\nMy thought.\n")
+    zotero.db.execute("UPDATE itemDataValues SET value = 'Quite another' WHERE value = 'Tides'")
+    zotero.note("N", paper, "<p>New note</p>")
+    zotero.annotation("I", attached, 5, 2, "Second")
+    zotero.row("deletedItems", other)
+    assert "changed 1 paper" in desk("import", zotero.folder).stdout
+    assert desk.ids() == ["tides", "waves"]
+    item = desk.base.read("tides").written
+    assert (item.title, item.body) == (
+        "Quite another",
+        "- Note: New note\n\n## Highlights\n\n- [p. 1, purple](#at9x9x99x19)\n  > First\n\n"
+        "My thought.\n\n- [p. 2, purple](#at9x9x99x19)\n  > Second\n",
+    )
+
+
+def test_duplicates_are_one_source_and_namesakes_are_two(desk, zotero):
+    desk.paper("mine", "title: Tides\ndoi: 10.1234/a")
+    for library in 1, 2:
+        zotero.item("A", library=library, title="Tides", DOI="10.1234/a", pages="1-2")
+        zotero.item("B", library=library, title="Editorial")
+    desk("import", zotero.folder)
+    assert desk.ids() == ["editorial", "editorial-2", "mine"]
+    assert desk.base.read("mine").written.pages == "1-2"
+
+
+def test_a_linked_file_is_found_through_the_profile(desk, zotero, tides, scratch_home):
+    file = tides.save(scratch_home / "Papers/sea/a.pdf")
+    (profile := scratch_home / ".zotero/zotero/x.default").mkdir(parents=True)
+    preference = f'user_pref("extensions.zotero.baseAttachmentPath", "{scratch_home}/Papers");'
+    (profile / "prefs.js").write_text(preference)
+    zotero.file("F", zotero.item("A", title="Tides"), "attachments:sea/a.pdf")
+    desk("import", zotero.folder)
+    assert (desk.base.read("tides").written.pdf, desk.base.pdf("tides")) == (
+        "~/Papers/sea/a.pdf",
+        file,
+    )
+
+
+def test_a_damaged_database_is_one_line(desk, shelf):
+    (shelf / "zotero.sqlite").write_text("nonsense" * 100)
+    assert "is damaged" in desk("import", shelf, status=1).stderr
