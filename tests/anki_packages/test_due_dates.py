@@ -132,3 +132,13 @@ def test_any_log_gives_ankis_own_memory(desk, anki):
 def test_a_scratch_collection_does_not_wait_for_the_disk():
     with scratch_collection() as collection:
         assert collection.db.scalar("PRAGMA synchronous") == 0
+
+
+def test_rescheduling_in_anki_does_not_overrule_a_later_review_here(desk, anki):
+    made = card(anki, "q", *LONG)
+    (added,) = anki.send(desk).added
+    desk.base.grade(added.id, "again", f"{date.today() - timedelta(2)}T12:00")
+    before = waits(desk)
+    anki.log(made, (0, RESCHEDULED, 0, 300, 2500))
+    anki.send(desk)
+    assert waits(desk) == before

@@ -97,3 +97,10 @@ def test_anki_hides_all_of_a_deletion_that_holds_colons(desk, anki):
     first, _ = anki.take(desk).cards()
     shown = re.sub("<[^>]*>", "", first.render_output().question_text)
     assert shown == "Use [...] and [hint]"
+
+
+def test_a_title_that_repeats_the_question_follows_it(desk, anki):
+    desk.card("a", "title: Why so?", "## Question\nWhy so?\n")
+    edit(anki, anki.take(desk), "Front", "Why", "How")
+    anki.send(desk)
+    assert (desk.base.get("a").title, desk.base.sections("a").question) == ("How so?",) * 2

@@ -141,9 +141,12 @@ def test_a_hint_is_no_part_of_the_question(desk, anki):
     assert only(desk, anki) == ("q", "a", "clue")
 
 
-def test_nor_is_it_in_a_cloze(desk, anki):
+@pytest.mark.parametrize(
+    "hint", ["{{hint:Back Extra}}", '<p style="display:none">{{Back Extra}}</p>']
+)
+def test_nor_is_it_in_a_cloze(desk, anki, hint):
     kind = anki.models.by_name("Cloze")
-    kind["tmpls"][0]["qfmt"] += "{{hint:Back Extra}}"
+    kind["tmpls"][0]["qfmt"] += hint
     anki.models.update_dict(kind)
     anki.add("Cloze", "{{c1::x}} y", "{{c1::clue}}")
     assert only(desk, anki) == ("{{c1::x}} y", "clue", "")
@@ -176,3 +179,9 @@ def test_the_limit_counts_unpacked_bytes(desk, anki, monkeypatch, limit):
     with zipfile.ZipFile(package := anki.pack(), "a") as archive:
         archive.writestr("0", zstandard.compress(bytes(2_000_000)) * 2)
     assert "unpacks to over the limit" in str(desk.base.import_files(package).problems)
+
+
+def test_an_answer_that_the_front_hides_is_the_answer(desk, anki):
+    front = '{{A}}<div style="display: none">{{B}}</div>'
+    anki.add(anki.kind("A B", (front, "{{FrontSide}}<script>flip()</script>")), "q", "a")
+    assert only(desk, anki) == ("q", "a", "")

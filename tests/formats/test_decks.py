@@ -311,6 +311,7 @@ def test_no_question_shows_a_piece_of_its_answer(form, hidden):
         ("Hund, der | dog\nMaus, die | mouse\n", [("Hund, der", "dog"), ("Maus, die", "mouse")]),
         ("a;b,c\nd;e;f,g\nh;i;j;k,l\n", [("a;b", "c"), ("d;e;f", "g"), ("h;i;j;k", "l")]),
         ("| Front | Back |\n|---|:---|\n| a | b |\n", [("a", "b")]),
+        ("a, b\tc\nd, e\tf\t\ng, h\ti\n", [("a, b", "c"), ("d, e", "f"), ("g, h", "i")]),
         ("sep=;\na;b\n", [("a", "b")]),
         ("`a|b` | or\n$|x|$ | size\n", [("`a|b`", "or"), ("$|x|$", "size")]),
         ("text,extra,tags\n{{c1::a, b}},c\n", [("{{c1::a, b}}", "c")]),
@@ -360,3 +361,13 @@ def test_a_card_that_was_misread_keeps_its_history(desk, earlier, text, graded, 
     report = desk.base.import_files(desk.write("../deck.md", f"#flashcards\n\n{text}"), kind="deck")
     assert ([outcome.id for outcome in report.changed], report.left) == ([card.id], [])
     assert [found.title for found in desk.base.query() if found.reviews] == [title]
+
+
+def test_so_do_both_cards_of_a_reversed_pair(desk):
+    earlier = "#flashcards\ncat:::Katze \\^x9\n"  # the first release kept a block id as text
+    ids = [card.id for card in take(desk, earlier).added]
+    report = take(desk, earlier.replace("\\", ""))
+    assert [(card.id, card.title) for card in report.changed] == [
+        (ids[0], "cat"),
+        (ids[1], "Katze"),
+    ]
