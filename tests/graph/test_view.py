@@ -297,6 +297,7 @@ def test_the_policy_forbids_any_fetch(open_map):
     open_map.trouble.clear()
 
 
+@pytest.mark.slow
 def test_five_thousand_nodes(desk, open_map):
     for number in range(1000):
         desk.paper(f"p{number}", f"tags: [t{number % 40}]")
