@@ -39,6 +39,14 @@ WELLING, M., and Y. TEH, ‘Sea ice’, Tides (2011). => Sea ice | WELLING, M.; 
 12 Breiman L. Random Forests. Mach Learn 2001;45:5. => Random Forests | Breiman, L. | 2001
 ¹² M. Welling, “Sea ice,” Tides 6 (2011). => Sea ice | M. Welling | 2011
 Welling, Max, Sea Ice (Norton, 2011) => Sea Ice | Welling, Max | 2011
+Welling, Max, Yee Teh, and Ada Xia. Sea Ice. => Sea Ice | Welling, Max; Yee Teh; Ada Xia
+Welling, Max, Yee Teh, et al. Sea Ice. => Sea Ice | Welling, Max; Yee Teh +
+Welling M, Teh Y: Sea ice. Tides 2011, 6:1. => Sea ice | Welling, M.; Teh, Y. | 2011
+Ada Xia and Uta Weiß and Yee Teh 2011. Sea ice. => Sea ice | Ada Xia; Uta Weiß; Yee Teh | 2011
+Xia A, Teh Y 2011 Sea ice (Norton Press) => Sea ice | Xia, A.; Teh, Y. | 2011
+Hebb, 1949: The organization of behavior => The organization of behavior | Hebb | 1949
+Hebb (1949). pandas at sea => pandas at sea | Hebb | 1949
+Xia, A. et al. (2011), Ice, Foam. Tides. => Ice, Foam | Xia, A. + | 2011
 Foucault, Michel. Discipline and Punish. => Discipline and Punish | Foucault, Michel
 Tulving, E. Episodic memory => Episodic memory | Tulving, E.
 Max Welling, Yee Teh. Sea ice. Tides, 2011. => Sea ice | Max Welling; Yee Teh | 2011
@@ -117,6 +125,26 @@ URL => URL
 **Sea ice (pdf: URL)** => Sea ice
 **Pride and Prejudice** (1813). Lovely book. => Pride and Prejudice |  | 1813
 "Sea ice" by Ada Xia => Sea ice | Ada Xia
+Hubel and Wiesel (1969) - Ada Xia => Hubel and Wiesel |  | 1969
+"Sea ice" at its best => "Sea ice" at its best
+*Drosophila* Wing Growth => Drosophila Wing Growth
+**Sea ice melts** Nature => Sea ice melts
+**Sea ice** ICML => Sea ice
+**Weiß et al.** On sea ice => Weiß et al
+[Dune (1965). A guide](URL) => Dune (1965). A guide
+[Sea ice (2013) revisited](URL) => Sea ice (2013) revisited
+[Sea ice (2013) Part Two](URL) => Sea ice (2013) Part Two
+[Sea ice](URL) A. Xia and U. Weiß. Proc. Tides => Sea ice | A. Xia; U. Weiß
+[Sea ice](URL) Xia A, Teh Y => Sea ice | Xia, A.; Teh, Y.
+Tides: **the moon pulls** => Tides: the moon pulls
+On [sea ice and foam](URL) => On sea ice and foam
+Sea ice. **Foam** => Sea ice. Foam
+Sea Ice - A. Xia => Sea Ice | A. Xia
+Deep Tides: sea ice, 2020 => Deep Tides: sea ice |  | 2020
+Deep Tides: Sea ice, 2020 => Deep Tides: Sea ice |  | 2020
+Ocean Physics: *Sea ice* => Ocean Physics: Sea ice
+Hebb (1949). Brain Theory, in short => Brain Theory, in short | Hebb | 1949
+Deep Tides. Ada Xia. 2020 => Deep Tides |  | 2020
 Dune (1965) - a fine book => Dune |  | 1965
 Dune (1965) - Fine book => Dune |  | 1965
 Random Forests (2001). Leo Breiman. => Random Forests |  | 2001
@@ -135,6 +163,8 @@ Segmentation by Spectral Clustering => ? Segmentation by Spectral Clustering
 Homer. Die Ilias. Artemis; 2004. => ? Homer. Die Ilias. Artemis; 2004.
 Weiß et al. (2020) showed that ice is wet => ? Weiß et al. (2020) showed that ice is wet
 Weiß et al. showed that ice is wet => ? Weiß et al. showed that ice is wet
+Tides, pp. 3 => ? Tides, pp. 3
+Weiß et al. said. So it is => ? Weiß et al. said. So it is
 Weiß et al. 2017 => ? Weiß et al. 2017
 Xia A B 1964 Sea ice Tides 29 115–29 => ? Sea ice Tides 29 115–29 | Xia, A. B. | 1964
 Xia, A., Teh2, Y. (2002). Sea ice. => ? Teh2 | Xia, A. | 2002
@@ -163,8 +193,11 @@ def test_a_doubtful_line_is_kept_whole_and_named(line, expected):
         "Vitamin D. A review",
         "Vitamin C and Vitamin D: a review",
         "Research & Development: a survey",
-        "Windows 2000 Server Internals",
+        "Windows 2000 Server internals",
         "Deep Tides. A history",
+        "C. Elegans, a worm",
+        "Tides, Sand & Foam",
+        "Murder by Moonlight",
         "Waiting … for Godot",
         "Tides (2020): a survey",
         "Guns, Germs, Steel and War",

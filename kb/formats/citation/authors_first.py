@@ -89,7 +89,7 @@ def _if_undated(text: str, found: Citation, stop: str) -> Citation | None:
         return None
     if names.form is FILED:
         return found if stop == "." or IMPRINT.search(text) else None
-    if not find_year(text[end:]) or not (names.sure or re.match(r"[.?]? ", text[end:])):
+    if not find_year(text[end:]):
         return None
     if names.sure or names.several:
         return found

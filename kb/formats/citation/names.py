@@ -1,6 +1,7 @@
 """The list of authors in a reference, found by its shape."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from kb.model.authors import OTHERS
@@ -48,7 +49,6 @@ STYLES = (
     (INITIALED, INITIALED),
     (SPOKEN, SPOKEN, INITIALED),
     (FILED, FILED, INVERTED),
-    (ALONE, ALONE),
     (DITTO, INITIALED),
 )
 # In `J. Roe, Deep Tides, 1999` the title looks like one more name, so these need a closing "and".
@@ -74,7 +74,9 @@ class Names(NamedTuple):
 def read_names(text: str, start: int = 0) -> list[Names]:
     """Each way to read the names that stand at `start`, the longest first."""
     latin = _latin(text)
-    found = filter(None, (_in_style(text, latin, start, *style) for style in STYLES + MIXED))
+    found = filter(
+        None, (_in_style(text, latin, start, *style) for style in (*STYLES, *MIXED, (ALONE, ALONE)))
+    )
     return sorted(found, key=lambda names: -names.end)
 
 
@@ -83,6 +85,7 @@ def is_name(text: str, start: int, end: int) -> bool:
     return any(names.form is not ALONE and names.end >= end for names in read_names(text, start))
 
 
+@lru_cache(maxsize=4)  # one line is asked about at many places
 def _latin(text: str) -> str:
     """The text, letter for letter, with `X` or `x` for each letter of another alphabet."""
     latin = re.sub(r"[^\W\0-\x7f]|[\u0300-\u036f]", lambda letter: "xX"[letter[0].isupper()], text)

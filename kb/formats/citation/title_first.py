@@ -30,8 +30,9 @@ def title_first(text: str, start: int, marks: Sequence[Mark], is_book: bool) -> 
     if mark := next((mark for mark in marks if _is_title(text, start, mark)), None):
         start = after_labels(text, max(start, mark.start), mark.end)
         aside = DETAILS.search(text, start, mark.end)  # [Title (2013)](address)
-        closing = aside and (aside[0] == "\0" or (aside.end() == mark.end and aside[0][0] == " "))
-        end = aside.start() if aside and closing else mark.end
+        end = mark.end
+        if aside and (aside[0] == "\0" or (aside.end() == end and aside[0][0] == " ")):
+            end = aside.start()
         return Citation(start, end, _names_after(text, end, is_book, marked=True) or Names())
     end = first_of(text, start, DETAILS, VENUE)
     for mark in marks:

@@ -35,7 +35,7 @@ def is_field(text: str) -> bool:
 def split_fields(node: Node) -> list[Node]:
     """A bullet, and the fields that follow it on lines with no bullet of their own."""
     first, *more = node.text.split("\n")
-    if not more or node.kind == "other" or first.startswith(("```", "~~~")):
+    if node.kind == "other" or first.startswith(("```", "~~~")):
         return [node]
     parts = [[first]]
     for line in more:
@@ -105,7 +105,7 @@ def _read_field(
 
 
 def _with_exact(item: Item, name: str, text: str) -> tuple[Item, bool]:
-    if name not in EXACT or not text or (name == "type" and text.lower() in ("card", "method")):
+    if not text or (name == "type" and text.lower() in ("card", "method")):
         return item, False
     held = getattr(item, name)
     value: Any = (*held, text) if isinstance(held, tuple) else text

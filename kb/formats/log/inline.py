@@ -37,7 +37,7 @@ class Line(NamedTuple):
 
     def links(self) -> list[Span]:
         """Markdown links and bare addresses, from left to right."""
-        marked = [span for span in self.spans if span.kind == "link" and span.address]
+        marked = [span for span in self.spans if span.address]
         bare = [
             Span("link", found.start(), found.end(), found[0])
             for found in URL.finditer(self.text)
@@ -51,9 +51,7 @@ class Line(NamedTuple):
 
     def _names_something(self, link: Span) -> bool:
         label = self.text[link.start : link.end]
-        bracketed = link.start > 1 and re.search(
-            r"[(\[]", self.text[link.start - 1 : link.start + 1]
-        )
+        bracketed = re.search(r"[(\[]", self.text[max(link.start - 1, 1) : link.start + 1])
         is_label = LABELS.fullmatch(label) and not re.match(" [a-z]", self.text[link.end :])
         return not (label == link.address or is_label or (bracketed and label.count(" ") < 3))
 

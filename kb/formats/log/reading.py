@@ -16,6 +16,7 @@ from kb.formats.log.outline import Node, read_outline
 from kb.formats.log.sections import Section, is_bare_section, topic
 from kb.formats.log.sources import read_source
 from kb.formats.log.works import is_contents, works
+from kb.markup.front_matter import split_front_matter
 from kb.model import Entry, Item, plain_words
 
 HEADINGS = "a heading such as Papers, Books or Cards"
@@ -45,6 +46,8 @@ class _Reader:
         self.problems = [
             Problem(path, line, "not imported: unreadable.", False) for line in skipped
         ]
+        if split_front_matter(text).body_line > 1:
+            self._remark(1, "the front matter is not imported.")
         self.ordinals_are_numbers = _numbered_by_list(self.placed)
 
     def read(self) -> tuple[list[Entry], list[Problem]]:
@@ -61,8 +64,8 @@ class _Reader:
         entries = sorted(self.entries + gather(self.card_lines), key=lambda entry: entry.line)
         kept = {word for _, item in entries for tag in item.tags for word in plain_words(tag)}
         for heading in self.headings:
-            if set(plain_words(topic(heading.text))) - kept:
-                self._leave_out(heading, "this heading is no entry's tag")
+            if "://" in heading.text or set(plain_words(topic(heading.text))) - kept:
+                self._leave_out(heading, "it is neither an entry nor a tag")
         if self.problems and not entries and not any(section.kind for section, _ in self.placed):
             message = f"found no entries. A log lists them as bullets under {HEADINGS}."
             self.problems.append(Problem(self.path, 1, message))
@@ -84,7 +87,7 @@ class _Reader:
     def _read(self, section: Section, node: Node) -> None:
         if node.kind == "heading":
             return self.headings.append(node)
-        if node.kind == "other" and is_open_fence(node):
+        if is_open_fence(node):
             raise KbError("this code fence takes in the rest of the file. Close it.")
         if node.kind == "paragraph" and section.kind == "card" and starts_with_number(node.text):
             for offset, text in enumerate(node.text.split("\n")):

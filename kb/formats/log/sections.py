@@ -34,7 +34,7 @@ def names_section(text: str) -> bool:
 
 def is_bare_section(line: str) -> bool:
     """A section's name on a line with no `#`, unlike the wrapped end of a sentence."""
-    return len(line) < 80 and line[0] not in "#[>`" and line[-1] != "." and names_section(line)
+    return line[0] not in "#[>`" and line[-1] != "." and names_section(line)
 
 
 def _kind(heading: str) -> str:

@@ -21,7 +21,7 @@ REMARK = re.compile(rf"\b(?!(?i:{LABEL}|preprint|at|from)\b)[A-Za-z][a-z]+:? (?i
 
 def citation_in(line: Line, is_book: bool = False) -> Citation:
     marks = [Mark(link.start, link.end, is_link=True) for link in line.named_links()[:1]]
-    emphasised = (s for s in line.spans if s.kind in ("strong", "em", "link") and not s.address)
+    emphasised = (s for s in line.spans if s.kind not in ("code", "image") and not s.address)
     marks += [Mark(span.start, span.end) for span in emphasised]
     return read_citation(without_addresses(line), marks, is_book)
 
@@ -35,7 +35,7 @@ def read_source(item: Item, line: Line) -> tuple[Item, list[Node], bool]:
     start, end, names, year, doubtful = citation_in(line, item.type == "book")
     end = end if start < end else len(line.text)  # an address alone
     title, rest = cut(line.part(start), end - start)
-    title = re.sub(r"^\[\[(?:[^][|]*\|)?([^][]+)\]\]$", r"\1", title) or line.text.strip()
+    title = re.sub(r"^\[\[(?:[^][|]*\|)?([^][]+)\]\]$", r"\1", title)
     item = item._replace(title=title, authors=names.authors, et_al=names.et_al, year=year)
     if line.part(start, end).is_struck():
         item = item._replace(status="struck out")
@@ -55,12 +55,11 @@ def read_source(item: Item, line: Line) -> tuple[Item, list[Node], bool]:
 
 
 def _without_code_tags(item: Item, line: Line) -> tuple[Item, Line]:
-    """`code` is a tag beside a link or after punctuation, but not among words."""
+    """`code` is a tag beside a link or bold text, but not among words."""
     for run in reversed(list(CODE_TAGS.finditer(line.text))):
         spans = [span for span in line.spans if span.kind != "code"]
         beside = any(span.end == run.start() or span.start == run.end() + 1 for span in spans)
-        closing = re.search(r"\W$", line.text[: run.start()]) and run.end() == len(line.text)
-        if (beside or closing) and not any(s.start < run.end() <= s.end for s in spans):
+        if beside and not any(s.start < run.end() <= s.end for s in spans):
             item = with_tags(item, run[0].replace("`", ","))
             line = line.without(*run.span())
     return item, line

@@ -24,9 +24,7 @@ TICKED = re.compile(r"\[x\]|x|yes|read|done|[✅✓✔☑]\ufe0f?|:\w*check\w*:"
 
 def rows_as_bullets(node: Node) -> list[Node]:
     """The node's rows if it is a table of works, or else the node."""
-    if node.kind != "paragraph" or "|" not in node.text:
-        return [node]
-    rows = list(_rows(node))
+    rows = list(_rows(node)) if node.kind == "paragraph" else []
     if len(rows) < 2:
         return [node]
     (start, head), *body = rows
@@ -44,8 +42,8 @@ def _rows(node: Node) -> Iterator[tuple[int, list[str]]]:
     line = 0
     cells: list[str] = []
     for token in parser("inline").parse(node.text):
-        if token.type == "tr_open" and token.map:
-            line, cells = node.line + token.map[0], []
+        if token.type == "tr_open":
+            line, cells = node.line + (token.map or [0])[0], []
         elif token.type == "inline":
             cells.append(token.content)
         elif token.type == "tr_close":

@@ -38,6 +38,8 @@ def points_to_a_work(node: Node) -> bool:
 def works(nodes: list[Node], placed: list[Placed]) -> list[Placed]:
     """The bullets that are entries. Where no heading says so, they are judged by their company."""
     bullets = [(s, n) for s, n in placed if n.kind == "bullet" and not is_contents(n)]
+    if all(section.named and section.kind != "post" for section, _ in bullets):
+        return bullets  # spares the work below
     pointing = {id(node) for _, node in bullets if points_to_a_work(node)}
     mostly_linked = len(pointing) >= 5 and 2 * len(pointing) > len(bullets)
     for_reading = _says_reading(nodes) and not any(section.named for section, _ in bullets)
@@ -45,9 +47,7 @@ def works(nodes: list[Node], placed: list[Placed]) -> list[Placed]:
     for section, group in groupby(bullets, lambda bullet: bullet[0]):
         run = list(group)
         linked = [(s, node) for s, node in run if id(node) in pointing]
-        if section.kind == "card" or (
-            section.named and not (section.kind == "post" and _is_prose(run))
-        ):
+        if section.named and not (section.kind == "post" and _is_prose(run)):
             found += run
         elif any(map(HOUSEKEEPING.fullmatch, section.tags)):
             continue
@@ -80,16 +80,15 @@ def recognises(text: str) -> bool:
         return share > 0.7
     if any(section.named and section.kind not in ("post", "card") for section, _ in found):
         return True
-    cited = [
-        n for _, top in found for n in top.walk() if SCHOLARLY.search(n.text) or is_field(n.text)
-    ]
+    lines = (node.text for _, top in found for node in top.walk())
+    cited = sum(bool(SCHOLARLY.search(line)) or is_field(line) for line in lines)
     if says_reading or any(section.kind for section, _ in found):
-        return share > 0.3 or len(cited) >= 10
-    return share > (0.4 if cited else 0.6) and (bool(cited) or len(found) > 1)
+        return share > 0.3 or cited >= 10
+    return share > 0.4 if cited else share > 0.6 and len(found) > 1
 
 
 def _says_reading(nodes: list[Node]) -> bool:
-    return bool(nodes and nodes[0].kind != "bullet" and READING.search(nodes[0].text[:60]))
+    return bool(nodes and READING.search(nodes[0].text[:60]))
 
 
 def _size(nodes: list[Node]) -> int:
