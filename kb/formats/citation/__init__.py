@@ -23,6 +23,7 @@ RUNS_ON = re.compile(r":| +(?!by |in [A-Z\d])[a-z]")
 
 
 def read_citation(text: str, marks: Sequence[Mark] = (), is_book: bool = False) -> Citation:
+    text = text.replace("\xa0", " ")
     start = after_labels(text, 0, len(text))
     marks = [*marks, *(Mark(*quoted.span()) for quoted in QUOTED.finditer(text))]
     marks = [mark for mark in marks if mark.is_link or _stands_alone(text, mark)]

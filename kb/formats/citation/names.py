@@ -18,7 +18,7 @@ BARE = r"[A-Z](?:[ -]?[A-Z]){0,3}"
 LETTERS = rf"(?:{DOTTED}(?:[A-Z]\b)?|{BARE})"
 INITIALS = rf"{LETTERS}(?: {PARTICLE}\b(?: {LETTERS})?){{0,2}}"  # F. de C.
 GIVEN = rf"(?!(?:The|On|In|Of|For|From|How|What|Why|Mrs?|Dr)\b){WORD}"
-MIDDLE = rf"(?:{WORD} )?(?:{DOTTED}|[B-Z]) (?:(?i:{PARTICLE}) ){{0,2}}{WORD}"
+MIDDLE = rf"(?:{WORD} )?(?:{DOTTED}|[A-Z]) (?:(?i:{PARTICLE}) ){{0,2}}{WORD}"
 FULL = rf"(?:{DOTTED} )?{GIVEN} (?:{MIDDLE}|{SURNAME})"
 GROUP = (
     r"(?:[\w'’-]+ ){1,9}(?:Group|Team|Consortium|Collaboration|Investigators|Committee)(?=\.| \()"
@@ -34,8 +34,8 @@ INVERTED = _name(rf"{FAMILY}, (?![A-Z]{{3}}){INITIALS}")  # Roe, J. K.
 COMPACT = _name(rf"{SURNAME} {INITIALS}")  # Roe JK
 INITIALED = _name(rf"{DOTTED} ?{FAMILY}|(?!A [A-Z][a-z]){BARE} {SURNAME}")  # J. K. Roe
 FILED = _name(  # Roe, Jane K.
-    rf"(?!The ){FAMILY}, (?:{DOTTED} (?={WORD}(?:, (?:and |et |{FULL}, )|\. [\d“\"])))?"
-    rf"{GIVEN}(?: {WORD}){{0,2}}(?: {DOTTED})?(?: {PARTICLE}\b){{0,2}}"
+    rf"(?!The )(?:{FAMILY}|[A-Z]{{2}}), (?:{DOTTED} (?={WORD}(?:, (?:and |et |{FULL}, )|\. [\d“\"])))?"
+    rf"{GIVEN}(?: {WORD}){{0,2}}(?: {DOTTED}| [A-Z]\b)?(?: {PARTICLE}\b){{0,2}}"
 )
 SPOKEN = _name(FULL)  # Jane K. Roe
 ALONE = _name(rf"(?!The ){SURNAME}")  # Roe
@@ -49,10 +49,14 @@ STYLES = (
     (INITIALED, INITIALED),
     (SPOKEN, SPOKEN, INITIALED),
     (FILED, FILED, INVERTED),
-    (DITTO, INITIALED),
+    (DITTO,),
 )
 # In `J. Roe, Deep Tides, 1999` the title looks like one more name, so these need a closing "and".
-MIXED = ((INITIALED, INITIALED, SPOKEN), (FILED, SPOKEN, INITIALED, INVERTED))
+MIXED = (
+    (INITIALED, INITIALED, SPOKEN),
+    (FILED, SPOKEN, INITIALED, INVERTED),
+    (DITTO, SPOKEN, INITIALED),
+)
 BETWEEN = re.compile(r"[*†]*(?:[,;]?\s(?P<last>and|&|…|\.\.\.)\s|[,;]\s)")
 NUMBERED = re.compile(r" \d")  # in `Al Roe, Neural Computation 12` this gives the venue away
 ET_AL = re.compile(rf"[,;]?\s(?=\w)(?:{OTHERS.pattern})", re.IGNORECASE)
@@ -89,7 +93,7 @@ def is_name(text: str, start: int, end: int) -> bool:
 def _latin(text: str) -> str:
     """The text, letter for letter, with `X` or `x` for each letter of another alphabet."""
     latin = re.sub(r"[^\W\0-\x7f]|[\u0300-\u036f]", lambda letter: "xX"[letter[0].isupper()], text)
-    return re.sub(r"(?<=\w)[‐‑–](?=\w)", "-", latin.replace("\xa0", " "))
+    return re.sub(r"(?<=\w)[‐‑–](?=\w)", "-", latin)
 
 
 def _in_style(text: str, latin: str, start: int, form: Form, *others: Form) -> Names | None:

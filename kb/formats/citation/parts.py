@@ -20,13 +20,13 @@ LABEL = either(
     r"\[[^][]{1,30}\](?=\s+[^\s\0])",  # [12], [CVPR 2020]
     r"\((?:[\w -]{1,20})?\d\)",  # (12), (CVPR 2020)
 )
-STOP = re.compile(r"(?<!\b[A-Z]\.[A-Z])(?<!\b(?:vs|St|Dr|Mr|[Nn]o|al))\.(?=\s|$)")
+STOP = re.compile(r"(?<!\b[A-Z]\.[A-Z])(?<!\b(?:vs|St|Dr|Mr|[Nn]o|al))\.(?=\s|$|, in )")
 # What follows a title, and is no part of any.
 DETAILS = either(
     r"\0",
     rf"\s[(\[](?:[^][()]*[\s,])?{YEAR}[-/.\d]*(?:; \0+)?[)\]](?!:|\s*[a-z])",  # (Norton, 1999)
     r"\s\((?:[^()]*, )?(?:Eds?|Trans|Vol|pp)\.[^()]*\)",
-    rf"[,;]\s(?:{YEAR}(?=[.,;]|\s*$)|[Vv]ol\.|(?:ed|trans)\w*\.? by)",
+    rf"[,;]\s(?:{YEAR}(?=[.,;]|\s*$)|[Vv]ol\.|pp\.|(?:ed|trans)\w*\.? by)",
     r",?\s\(?\d+\w\w [Ee]d",
     r"\s\[[\w ]+\]\.",  # [PhD thesis].
     rf"(?:\s?(?:{EMOJI})){{1,20}}\s*(?=$|\0)",
@@ -36,7 +36,7 @@ LEFT_OVER = either(
     r"^(?:and|&) ", r"\bet al\b", r"\d[,:)]?\s?\d+[-–]\d+$", r"\b(?:pp|[Vv]ol)\. ?\d"
 )
 YEARS = (  # the surest first
-    re.compile(rf"[(\[](?:[^][():]*[\s,])?({YEAR})(?:[a-z]|[-–/.,][^()]{{0,20}})?[)\]]"),
+    re.compile(rf"(?<!\d)[(\[](?:[^][():]*[\s,])?({YEAR})(?:[a-z]|[-–/.,][^()]{{0,20}})?[)\]]"),
     # It ends a clause, and is no page.
     re.compile(
         rf"(?<![\d–:/.-])(?<!\b(?:p\.|in) )({YEAR})[a-z]?"

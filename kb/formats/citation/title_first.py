@@ -83,6 +83,8 @@ def _is_unread(text: str, start: int, end: int, names: Names) -> bool:
     title = text[start:end].rstrip(". ")
     if LEFT_OVER.search(title) or (STOP.search(title) and find_year(text[start:])):
         return True
+    if names.authors and any(opening.sure for opening in read_names(text, start)):
+        return True  # Roe J, Xia Ada, Doe A: one list, broken at a name that fits no form
     if names.authors:  # Jo Roe - Deep Tides
         return is_name(title, 0, len(title)) and " by " not in text and not names.sure
     return any(is_name(title, by.end(), len(title)) for by in re.finditer(" by ", title))
