@@ -137,8 +137,10 @@ DP  - 1993
 """
 
 
-def test_medline():
-    contents = read_medline(MEDLINE.replace("\n", "\r\n"), "f")
+@pytest.mark.parametrize("saved", [("\n", "\r\n"), ("\n", "\r"), ("AB  - ", "AB\xa0\xa0–\xa0")])
+def test_medline(saved):
+    assert format_of(MEDLINE.replace(*saved)) == "medline"
+    contents = read_medline(MEDLINE.replace(*saved), "f")
     (line, article), (next_line, book) = contents.entries
     assert (line, next_line, contents.problems) == (2, 19, [])
     assert article == Item(

@@ -2,7 +2,7 @@
 
 import re
 
-MEDLINE = re.compile(r"\s*PMID- *\d+\s*\n[A-Z]")
+MEDLINE = re.compile(r"\s*PMID-\s*\d+\s*\n[A-Z]")
 RIS = re.compile(r"^\W{0,4}TY\s{1,2}[-–—] ", re.MULTILINE)
 RIS_END = re.compile(r"^\W{0,4}ER\s{1,2}[-–—]|\Z", re.MULTILINE)
 BIBTEX = re.compile(r"^[ \t]*@[a-zA-Z]+\s*\{", re.MULTILINE)
@@ -12,6 +12,7 @@ MARKDOWN = re.compile(r"^(?:```|~~~|#+ )", re.MULTILINE)
 
 def format_of(text: str) -> str:
     """The name of its kind of file; nothing for a text that only quotes some entries."""
+    text = text.replace("\r", "\n")
     if MEDLINE.match(text):
         return "medline"
     if CSL.match(text):

@@ -9,7 +9,7 @@ from kb.formats.contents import Contents
 from kb.model import Entry, Item
 
 START = re.compile(r"^(?=\ufeff?PMID-)", re.MULTILINE)
-TAGGED = re.compile(r"^\ufeff?([A-Z]{2,4}) {0,2}-(?: |$)", re.MULTILINE)
+TAGGED = re.compile(r"^\ufeff?([A-Z]{2,4})[ \xa0]{0,2}[-–—](?:[ \xa0]|$)", re.MULTILINE)
 FIELDS = {
     "container": ("JT", "TA", "BTI"),
     "series": ("CTI",),
