@@ -42,8 +42,8 @@ def import_files(
         return progress(steps, label, len(steps)) if progress and len(steps) >= MANY else steps
 
     run = Import(draft)
-    inputs, unchanged = Inputs(run), Unchanged(run)
-    papers = Papers(run, copy)
+    inputs, papers = Inputs(run), Papers(run, copy)
+    unchanged = Unchanged(run, papers)
     files = papers.without_pdfs(inputs.files([Path(path) for path in paths], kind))
     if len(files) < MANY:  # one bar at a time: over the files, or else over each file's entries
         run.shown = shown

@@ -1,6 +1,6 @@
 """A bibliography whose entries list their PDFs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kb.formats.bibliography.files import pdfs_in
@@ -32,6 +32,11 @@ def merge_with_pdfs(
         source = rules.sources.get((line, item.citekey))
         if not source and (twin := papers.run.draft.find(item)):  # it was listed twice
             source = twin.id
+        papers.run.file_fields += [(source, field, line)] if source else []
+    attach_listed(papers, path, papers.run.file_fields)
+
+
+def attach_listed(papers: Papers, path: Path, fields: Iterable[tuple[str, str, int]]) -> None:
+    for source, field, line in fields:
         for places in pdfs_in(field, path):
-            if source:
-                papers.attach(source, places, path, line)
+            papers.attach(source, places, path, line)

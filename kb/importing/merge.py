@@ -52,6 +52,7 @@ class Import:
         self.documents = {base.file: base for record in folders for base in record.bases}
         # The other outside files that bear on the one at hand; None if they cannot be named.
         self.depends_on: list[Path | None] = []
+        self.file_fields: list[tuple[str, str, int]] = []  # of its entries: source, field and line
 
     def retagged(self, entry: Item) -> Item:
         """An entry with its tags as the user has renamed them."""

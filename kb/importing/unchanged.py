@@ -17,18 +17,19 @@ from kb.errors import Problem
 from kb.formats.contents import Contents
 from kb.formats.limits import BIBLIOGRAPHY_BYTES
 from kb.importing.merge import Import
+from kb.importing.papers import Papers
 from kb.importing.report import Outcome
 from kb.library.files import write_atomic
 from kb.library.records import UNREADABLE
 from kb.model import key
 
 # A history is merged with the library's, which may have changed, so a file that brings one is read.
-SELF_CONTAINED = ("entries", "problems", "cards", "media", "document", "guessed")
+SELF_CONTAINED = ("entries", "problems", "cards", "media", "document", "guessed", "files")
 
 
 class Unchanged:
-    def __init__(self, run: Import) -> None:
-        self.run, self.draft = run, run.draft
+    def __init__(self, run: Import, papers: Papers) -> None:
+        self.run, self.draft, self._papers = run, run.draft, papers
         self._file = run.draft.library.cache / "imported.json"
         self._build, self._is_new = _build(), False
         self._memory: dict[str, Any] = {}
@@ -53,6 +54,10 @@ class Unchanged:
                     report.unchanged += filter(None, (*there, *removed))
                     report.deleted += deleted
                     report.problems += remarks
+                    if last["files"]:  # the PDFs may have changed, and are merged afterwards
+                        from kb.importing.attached import attach_listed
+
+                        attach_listed(self._papers, path, last["files"])
                     return True
         return False
 
@@ -63,7 +68,7 @@ class Unchanged:
         groups: list[list[Any]] = [report.added, report.changed, report.unchanged]
         groups += report.deleted, report.problems
         starts, digest = list(map(len, groups)), _digest(path, manner)
-        run.depends_on.clear()
+        run.depends_on, run.file_fields = [], []
         read: list[Contents] = []
         yield read
         *kept, deleted, problems = (group[at:] for group, at in zip(groups, starts, strict=True))
@@ -86,6 +91,7 @@ class Unchanged:
             "record": self._record(place),
             "outside": {str(file): _stamp(str(file)) for file in run.depends_on},
             "media": list(contents.media),
+            "files": run.file_fields,
             "kind": report.kinds[str(path)],
             "remarks": [problem[1:] for problem in contents.problems],
             "there": there,

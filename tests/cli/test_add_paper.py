@@ -76,6 +76,15 @@ def test_a_doi_is_looked_up_once(desk, server):
     assert len(server.asked) == 2
 
 
+def test_a_look_up_completes_a_list_that_ends_in_et_al(desk, server):
+    desk.paper("lee", "title: Trees\nauthors: Lee et al.\ndoi: 10.1000/1")
+    record = {"title": "Trees", "author": [{"family": "Lee"}, {"family": "Weiß"}]}
+    server.answers.append((200, json.dumps(record), {}))
+    desk.base.add_paper("10.1000/1")
+    item = desk.base.library.read("papers/lee.md")
+    assert (item.authors, item.et_al) == (("Lee", "Weiß"), False)
+
+
 def test_offline_saves_what_was_typed_and_a_later_look_up_fills_it_in(desk, server):
     name = desk("add", "paper", "--offline", "10.1000/1").stdout.strip()
     for text in ("https://example.org/post", "A title: with 10.1000/2 in it"):

@@ -43,6 +43,33 @@ def test_a_document_that_is_renamed_after_a_key_joins_its_paper(desk):
     assert (paper.type, paper.body.count("damp"), card.sources) == ("book", 1, (paper.id,))
 
 
+def test_a_note_joins_by_identifier_whatever_its_heading(desk):
+    take(
+        desk, "refs.bib", BIB.replace("year", "eprint = {2101.00001}, year").replace("book", "misc")
+    )
+    assert take(desk, "a.md", "---\narxiv: 2101.00001\n---\n# What I think now\n").added == []
+
+
+def test_someone_elses_paper_with_the_same_key_stays_apart(desk):
+    take(desk, "refs.bib", BIB)
+    assert len(take(desk, "@roeMoss2020.md", FRONT.replace("Moss on north", "Old")).added) == 1
+
+
+def test_a_log_stays_a_log_until_it_is_prose_or_judged_afresh(desk):
+    def kinds(report):
+        return list(report.kinds.values())
+
+    take(desk, "roeMoss2020.md", "## Papers\n- Tides\n")
+    take(desk, "refs.bib", BIB)
+    assert kinds(take(desk, "roeMoss2020.md", "## Papers\n- Tides\n- Waves\n")) == ["log"]
+    for name in ("a.md", "b.md"):
+        take(desk, name, f"## Papers\n- On {name[0]}\n")
+    assert kinds(take(desk, "a.md", "## Papers\n")) == ["log"]
+    assert kinds(desk.base.import_files(desk.root / "../vault/a.md", kind="auto")) == ["document"]
+    report = take(desk, "b.md", "The moon pulls the sea.\n\nSo does the sun.\n")
+    assert (kinds(report), len(report.added), len(report.left)) == (["document"], 1, 1)
+
+
 def test_a_name_that_is_a_word_or_no_papers_key_joins_nothing(desk):
     take(desk, "refs.bib", BIB.replace("roeMoss2020", "moss"))
     for name in ("moss", "a/week1", "b/week1"):

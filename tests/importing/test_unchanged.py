@@ -81,7 +81,9 @@ def test_only_what_may_differ_is_read(desk, vault, read, change):
         check(desk, vault, read, [])
 
 
-@pytest.mark.parametrize(("name", "text"), [("moss", ""), ("mine", "---\ntitle: Moss\n---\n")])
+@pytest.mark.parametrize(
+    ("name", "text"), [("moss", ""), ("moss", "---\n[\n---\n"), ("mine", "---\ntitle: Moss\n---\n")]
+)
 def test_a_deleted_item_that_comes_back_is_seen(desk, vault, read, name, text):
     (desk.root / "papers/moss.md").unlink()
     assert [item.id for item in desk.base.import_files(vault).deleted] == ["moss"]
@@ -93,6 +95,26 @@ def test_an_entry_that_was_refused_is_tried_again(desk, vault, read):
     desk.write("papers/tides.md", "---\ntags: [\n---\n")
     check(desk, vault, read, ["log.md"])
     check(desk, vault, read, ["log.md"])
+
+
+def test_the_pdfs_of_a_spared_bibliography_are_looked_for(desk, vault, read):
+    desk.write("../vault/refs.bib", "@book{a, title = {Moss}, file = {moss.pdf}}\n")
+    check(desk, vault, read, ["refs.bib"])
+    check(desk, vault, read, [])
+    assert "PDF of moss is not on this computer" in str(desk.base.import_files(vault).problems)
+
+
+def test_a_note_is_read_again_once_its_name_is_a_key(desk, vault, read):
+    desk.base.import_files(desk.write("../vault/roe2020.md", FILES["deck.md"]).parent)
+    desk.paper("roe", "citekey: roe2020")
+    check(desk, vault, read, ["roe2020.md"])
+
+
+def test_an_item_whose_kept_file_is_thrown_away_counts_as_deleted(desk, vault, read):
+    desk("rm", "moss")
+    desk.base.import_files(vault)
+    shutil.rmtree(desk.root / ".removed")
+    check(desk, vault, read, ["refs.bib"])
 
 
 def test_a_history_is_read_each_time(desk, read):

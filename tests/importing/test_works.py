@@ -90,6 +90,18 @@ TWO = {
     "two people's key": (bib(title="Bees", author="Weiß, A"), bib(title="Ants", author="Weiß, A")),
     "numbered chapters": (bib("inbook", chapter=1, **BOOK), bib("inbook", chapter=2, **BOOK)),
     "pages of a book": (bib("inbook", pages="1--9", **BOOK), bib("inbook", pages="10--19", **BOOK)),
+    "pages at a DOI": (
+        bib("inbook", pages="1--9", **BOOK, **DOI),
+        bib("inbook", pages="10--19", **BOOK, **DOI),
+    ),
+    "one author's abstracts": (
+        bib(volume=1, pages=3, **BOOK, **DOI),
+        bib(volume=1, pages=4, **BOOK | {"title": "Nests"}, **DOI),
+    ),
+    "a chapter with a short title": (
+        bib("incollection", **BOOK | {"title": "Wild bees and their nests"}, **DOI),
+        "- Nests | Exact type: book | doi: 10.1234/bees\n",
+    ),
     "a book and its chapter": (bib("book", "a", **BOOK), bib("inbook", "b", chapter=2, **BOOK)),
     "one author's chapters": (
         bib("incollection", **BOOK | {"title": "Nests"}, **DOI),
@@ -142,6 +154,12 @@ def test_an_entry_joins_the_work_with_its_own_title(desk):
     desk.paper("z", f"title: Bees\nurl: {ARXIV}")
     take(desk, f"- [Bees]({ARXIV}) | mine\n", "c")
     assert [item.id for item in sources(desk) if "mine" in item.body] == ["z"]
+
+
+def test_a_second_mention_joins_the_entry_with_its_own_title(desk):
+    desk.paper("a", f"title: Bees of the far north\nurl: {ARXIV}")
+    desk.paper("b", f"title: Bees\nurl: {ARXIV}")
+    assert [item.id for item in take(desk, f"- [Bees]({ARXIV}) | mine\n").changed] == ["b"]
 
 
 def test_a_merge_of_entries_that_differ_is_reported_once(desk):
@@ -206,6 +224,48 @@ def test_more_authors_complete_a_list_that_ends_in_et_al(desk, name):
     take(desk, POOR)
     take(desk, POOR * (name == "a") + f"- [HiveNet]({ARXIV}) | Authors: Graf and Sauerbrei\n", name)
     assert [(i.authors, i.et_al) for i in sources(desk)] == [(("Graf", "Sauerbrei"), False)]
+
+
+def test_no_record_replaces_another_bibliographys_or_a_longer_list(desk):
+    take(desk, POOR.replace("Graf", "Graf; Sauerbrei; Schumacher"))
+    take(desk, RECORD)
+    take(desk, RECORD.replace("1999", "2000"), "b")
+    assert [(len(item.authors), item.year) for item in sources(desk)] == [(3, "1999")]
+
+
+def test_et_al_goes_when_the_log_lists_everyone(desk):
+    take(desk, POOR)
+    take(desk, f"- [HiveNet]({ARXIV}) | Authors: Graf and Sauerbrei\n")
+    assert not sources(desk)[0].et_al
+
+
+def test_et_al_does_not_follow_a_list_from_elsewhere(desk):
+    take(desk, RECORD)
+    take(desk, POOR)
+    assert not sources(desk)[0].et_al
+
+
+@pytest.mark.parametrize(
+    ("good", "poor"), [("A model of foraging", ARXIV), ("Sauerbrei, Willi", "")]
+)
+def test_an_unchanged_record_completes_what_was_left_poor(desk, good, poor):
+    take(desk, RECORD)
+    if not poor:
+        take(desk, "- A model of foraging | Authors: Graf, Erika\n")
+        take(desk, f"- [A model of foraging]({ARXIV}) | Exact authors: Graf, Erika\n")
+    (file,) = desk.root.glob("papers/*")
+    file.write_text(file.read_text().replace(f", '{good}'", "").replace(good, poor))
+    assert good not in file.read_text()
+    take(desk, RECORD + "\n")
+    assert good in file.read_text()
+
+
+@pytest.mark.parametrize(
+    "other", [{"title": "Ants", **SITE}, {"title": "Ants", "author": "王", **DOI}]
+)
+def test_an_entry_in_the_place_of_another_at_its_address_is_new(desk, other):
+    take(desk, bib(**BOOK, **SITE, **DOI))
+    assert len(take(desk, bib(key="other", **other)).added) == 1
 
 
 def test_a_real_title_replaces_a_placeholder(desk):
