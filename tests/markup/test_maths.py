@@ -1,8 +1,8 @@
 """Every reader and writer agrees on what is a formula."""
 
 import pytest
-from kb.formats.anki.to_html import FieldRenderer
 
+from kb.formats.anki_fields.to_html import FieldRenderer
 from kb.formats.log.inline import read_line
 from kb.markup.cloze import blanked
 from kb.markup.html import HtmlRenderer
