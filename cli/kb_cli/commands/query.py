@@ -56,6 +56,5 @@ def query(
     if not items and (question := base.as_question(*expression or ())):
         import shlex
 
-        remark(
-            f"A query needs all of its words. For the best match: kb search {shlex.quote(question)}"
-        )
+        remark("A query needs all of its words. For the best match, try:")
+        remark(f"  kb search {shlex.quote(question)}")
