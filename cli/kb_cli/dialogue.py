@@ -176,7 +176,7 @@ class Dialogue:
             self.screen.print()
         done = len(session.steps) + len(session.skipped)
         place = f"{done + 1} of {done + len(session.waiting)}"
-        marks = "practice" * session.practice, "new" * (not card.reviews), "leech" * card.leech
+        marks = "practice" * session.practice, "new" * (not card.due), "leech" * card.leech
         status = "  ".join(filter(None, (place, *marks, session.news)))
         self.screen.print(Text(printable(status), "dim"), end="\n\n")
         pages.title(self.screen, card._replace(title=turn.question.title))

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from kb.markup.links import CODE
-from kb.markup.media import PICTURES
+from kb.markup.media import PICTURES, SOUNDS
 from kb.model import plain_words
 
 EMBED = re.compile(
@@ -19,11 +19,11 @@ DIGEST = re.compile(r"-(?:[0-9a-f]{12}|missing)$")  # ends the name of a file in
 
 
 def with_pictures(text: str, address: Callable[[str], str]) -> str:
-    """The text with each local picture at its new `address`, if that gives one."""
+    """The text with each local picture or sound at its new `address`, if that gives one."""
 
     def moved(embed: re.Match[str]) -> str:
         target = (embed["name"] or embed["path"] or "").strip()
-        is_local = target.lower().endswith(PICTURES) and not re.match(r"\w\w+:|//", target)
+        is_local = target.lower().endswith(PICTURES + SOUNDS) and not re.match(r"\w\w+:|//", target)
         if not (new := is_local and address(target)):
             return embed[0]
         title = f" {embed['title'].strip()}" if embed["title"] else ""

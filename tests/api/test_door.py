@@ -14,8 +14,9 @@ CODE = "## Question\nq\n## Code\n```python\n{}\n```\n"
 
 def test_each_command_has_a_method(desk):
     renamed = {"import": "import_files", "show": "read", "add": "add_card", "edit": "update"}
-    renamed |= {"mv": "move", "neo4j": "neo4j_sync"}
-    assert [name for name in COMMANDS if not hasattr(desk.base, renamed.get(name, name))] == []
+    renamed |= {"mv": "move", "neo4j": "neo4j_sync", "rm": "remove", "tag": "tags"}
+    commands = set(COMMANDS) - {"serve"}  # a front end, like the command line
+    assert [name for name in commands if not hasattr(desk.base, renamed.get(name, name))] == []
 
 
 def test_init_makes_a_library_to_open(tmp_path):

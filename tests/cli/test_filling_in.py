@@ -115,3 +115,16 @@ def test_a_paper_takes_its_authors_and_year(desk):
     assert (paper.authors, paper.year) == (["Weiß, Anna", "Welling", "van der Maaten"], 1999)
     assert desk.base.add_paper("Tides", authors="Wadhams", year=2004).new
     assert "no year" in desk("add", "paper", "Waves", "--year", "99x", status=2).stderr
+
+
+def test_a_terminal_names_a_masked_picture_and_not_its_shapes(desk):
+    mask = "{{c1::image-occlusion:rect:left=.1:top=.1:width=.2:height=.2}}"
+    desk.card("bones", body=f"## Question\n\n{mask}\n\n![](../media/hand.png)\n")
+    shown = desk("review", keys="q\n").stdout
+    assert ("kb serve" in shown, "left=" in shown) == (True, False)
+
+
+def test_a_decks_sound_is_copied(desk):
+    desk.write("../deck/bonjour.mp3", "sound")
+    desk.base.import_files(desk.write("../deck/french.md", "Q: Hello?\nA: ![](bonjour.mp3)\n"))
+    assert [file.read_text() for file in desk.root.glob("media/bonjour*.mp3")] == ["sound"]

@@ -131,6 +131,10 @@ def _link(node: Node, before: str) -> Text:
     if node.markup == "autolink" or re.fullmatch(r"#at[-\dx]*", target):  # a highlight's place
         return words
     is_address = re.search(r"[:/#]|\.[a-z]", target) and not before.isalnum()
+    if re.match("masks?: ", str(node.attrs.get("title"))):
+        return Text.assemble(
+            "A picture with masks, which `kb serve` draws (", (target, ACCENT), ")"
+        )
     if "title" in node.attrs:
         target += printable(f' "{node.attrs["title"]}"')
     if is_address:
