@@ -80,6 +80,14 @@ class Papers(Handle):
             new = new._replace(picture=keep_picture(draft, png) if png else "")
             return add_highlight(draft, str(source_id), new)
 
+    def remove_highlight(self, source_id: Id, highlight_id: str) -> None:
+        """Take a highlight and its comment out of the source's file. Its cards stay."""
+        from kb.edit.draft import editing
+        from kb.edit.highlights import remove_highlight
+
+        with editing(self.index) as draft:
+            remove_highlight(draft, str(source_id), highlight_id)
+
     def card_from_highlight(
         self,
         source_id: Id,

@@ -7,7 +7,7 @@ from kb.edit.add import add_card
 from kb.edit.draft import Draft
 from kb.errors import KbError, UsageError, did_you_mean
 from kb.markup.cloze import numbers
-from kb.markup.highlights import highlights_in, inserted, literal
+from kb.markup.highlights import bullets, highlights_in, inserted, literal
 from kb.markup.sections import card_body
 from kb.model import Item
 from kb.model.highlights import Highlight, picture_path
@@ -39,6 +39,14 @@ def add_highlight(draft: Draft, source_id: str, new: Highlight) -> Highlight:
         if QUESTION.search(new.comment):
             add_card(draft, card_of(source.id, new), keep_title=False)
     return find_highlight(draft.require(source_id), new.id)
+
+
+def remove_highlight(draft: Draft, source_id: str, highlight_id: str) -> None:
+    source = require_source(draft, source_id)
+    wanted = find_highlight(source, highlight_id)
+    _, start, end = next(each for each in bullets(source.body) if each.highlight == wanted)
+    above, below = source.body[:start], source.body[end:].lstrip("\n")
+    draft.update(source._replace(body=above + below if below else above.rstrip("\n") + "\n"))
 
 
 def find_highlight(source: Item, highlight_id: str) -> Highlight:

@@ -11,5 +11,10 @@ class Watch:
         self.latest = 0  # the number of the last notice
         self.scanned: tuple[int, int] | None = None  # that number, and the seal, at the last scan
 
+    @property
+    def seal(self) -> int | None:
+        """One number for the state of all items' files, as they were last seen."""
+        return scanned[1] if (scanned := self.scanned) else None
+
     def notice(self) -> None:
         self.latest = next(self._numbers)

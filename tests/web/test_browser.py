@@ -322,3 +322,18 @@ def test_the_reader_makes_highlights_and_cards(desk, pdf, visit, size):
     page.goto("/items/what-is-shown")
     page.get_by_role("link", name="Page 2").click()
     expect(page.locator(".mark.current")).to_be_in_viewport()
+
+    page.goto("/search?q=Funaria")
+    page.locator(".hits a").click()
+    line = page.locator(".textLayer span", has_text="Funaria")
+    expect(line).to_be_in_viewport()
+    line.select_text()
+    page.get_by_role("button", name="Comment").click()
+    page.get_by_role("textbox", name="Comment").fill("Really?")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".highlight em")).to_have_text("Really?")
+    line.click()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Remove").click()
+    expect(page.locator(".highlight em")).to_have_count(0)
+    assert [each.page for each in desk.base.highlights("moss")] == [2, 2]

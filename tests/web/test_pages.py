@@ -119,6 +119,14 @@ def test_today_counts_each_subject_as_its_review_will(desk, served):
         assert f"1 of {count}" in served.owner.get(where).text
 
 
+def test_a_long_comparison_waits_to_be_asked(desk, served, monkeypatch):
+    monkeypatch.setattr("kb_web.views.suggestions.COMPARED_UNASKED", 1)
+    desk.paper("a", "title: Peat bogs"), desk.paper("b", "title: Raised bogs")
+    served.until(lambda: "Compare now" in served.owner.get("/related/a").text)
+    served.owner.post("/compare")
+    assert "Raised bogs" in served.owner.get("/gaps").text
+
+
 @pytest.mark.slow
 def test_the_command_prints_its_address_and_a_code_and_stops_on_ctrl_c(desk):
     command = "kb serve --port 0 --no-open --lan --address 127.0.0.2".split()

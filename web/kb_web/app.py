@@ -29,6 +29,7 @@ from kb_web.views import (
     running,
     search,
     statistics,
+    suggestions,
     table,
     today,
 )
@@ -38,12 +39,13 @@ View = Callable[[Visit], Response]
 
 ROUTES: dict[str, View] = {
     "GET /": today.show,
-    "GET /gaps": today.gaps,
+    "GET /gaps": suggestions.gaps,
     "GET /review": review.show,
     "POST /review": review.act,
     "POST /answer/{id:path}": review.answer,
     "GET /items/{id:path}": item.show,
-    "GET /related/{id:path}": item.related,
+    "GET /related/{id:path}": suggestions.related,
+    "POST /compare": suggestions.compare,
     "GET /edit/{id:path}": editor.show,
     "POST /edit/{id:path}": editor.save,
     "POST /preview": editor.preview,

@@ -1,5 +1,6 @@
 """One request, as a view sees it."""
 
+from contextlib import suppress
 from typing import Any
 
 from starlette.datastructures import FormData, UploadFile
@@ -7,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from kb.errors import KbError, UsageError
+from kb_web.addresses import address
 from kb_web.rendering import Markdown
 from kb_web.site import Site
 from kb_web.templating import TEMPLATES
@@ -46,6 +48,13 @@ class Visit:
     def expression(self) -> tuple[str, ...]:
         """The query in `q`, as the library's methods take it."""
         return (self["q"],) if self["q"].strip() else ()
+
+    def place(self, item_id: str, page: int | str | None, highlight: str = "") -> str:
+        """The address of that page of an item's PDF if there is one here, or else the item's."""
+        with suppress(KbError):  # such as a PDF that is on another computer
+            if str(page).isdecimal() and self.base.pdf(item_id):
+                return address("read", item_id, page=page, at=highlight)
+        return address("items", item_id)
 
     def require_owner(self, to: str) -> None:
         if not self.owner:

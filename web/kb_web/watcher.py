@@ -51,14 +51,13 @@ class Watcher(Thread):
             self._refresh()
             for batch in batches:
                 # The index always looks at the few files of the history by itself.
-                if any(not path.startswith(history) for _, path in batch) or (
-                    time.monotonic() - looked > LOOK_ANYWAY
-                ):
+                touched = any(not path.startswith(history) for _, path in batch)
+                before = watch.seal
+                if touched or time.monotonic() - looked > LOOK_ANYWAY:
                     watch.notice()
                     self._refresh()
                     looked = time.monotonic()
-                    self.version += 1
-                elif batch:
+                if batch or watch.seal != before:
                     self.version += 1
 
     def _refresh(self) -> None:

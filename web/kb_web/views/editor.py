@@ -13,6 +13,8 @@ from kb_web.visit import Visit
 if TYPE_CHECKING:
     from kb.api.types import Page
 
+SIDES = ("Question", "Answer")
+
 
 def show(visit: Visit) -> Response:
     page = _read(visit)
@@ -36,7 +38,8 @@ def save(visit: Visit) -> Response:
 
 def preview(visit: Visit) -> Response:
     path = visit["path"] or "cards/new.md"
-    text = visit["text"] or f"## Question\n{visit['question']}\n\n## Answer\n{visit['answer']}"
+    sides = (f"## {side}\n{visit[side.lower()]}\n" for side in SIDES if visit[side.lower()])
+    text = visit["text"] or "\n".join(sides)
     try:
         item = visit.base.parse(text, path)
     except KbError as error:

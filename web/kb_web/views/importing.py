@@ -23,7 +23,8 @@ def run(visit: Visit) -> Response:
         paths.append(visit.base.library.root / Path(typed).expanduser())
     if not (paths or visit["again"]):
         raise UsageError("Choose a file, or type where one is.")
-    return visit.page("parts/imported.html", report=visit.base.import_files(*paths))
+    report = visit.base.import_files(*paths, copy=bool(visit.files("files")))
+    return visit.page("parts/imported.html", report=report)
 
 
 def _stored(visit: Visit, file: UploadFile) -> Path:

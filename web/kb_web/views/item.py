@@ -1,13 +1,10 @@
 """One source, card or method."""
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from starlette.responses import RedirectResponse, Response
 
-from kb.api import KnowledgeBase
-from kb.errors import KbError
 from kb.model import Item, split_cloze
 from kb_web.addresses import address
 from kb_web.visit import Visit
@@ -33,28 +30,18 @@ def show(visit: Visit) -> Response:
         links=links,
         most_links=MOST_LINKS,
         elsewhere=_elsewhere(page.written),
-        origins=origins(base, page),
+        origins=origins(visit, page),
         unanswered=is_card and not base.has_answer(item.id),
         history=base.history(item.id) if is_card else [],
         recall=base.recall(item.id) if is_card else None,
     )
 
 
-def related(visit: Visit) -> Response:
-    """Apart from the page, which need not wait for it."""
-    return visit.page("parts/related.html", related=visit.base.related(visit["id"], 6))
-
-
-def origins(base: KnowledgeBase, card: "Page") -> "list[tuple[Found, str]]":
+def origins(visit: Visit, card: "Page") -> "list[tuple[Found, str]]":
     """A card's sources, each with its address: that of the card's page, if it has one."""
     sources = [link.item for link in card.links if link.verb == "from" and link.item]
-    places = [(source, address("items", source.id)) for source in sources]
-    page, highlight = card.written.page, card.written.highlight
-    if sources and page.isdecimal():
-        with suppress(KbError):  # such as a PDF that is on another computer
-            if base.pdf(sources[0].id):
-                places[0] = sources[0], address("read", sources[0].id, page=page, at=highlight)
-    return places
+    page = card.written.page if len(sources) == 1 else None
+    return [(source, visit.place(source.id, page, card.written.highlight)) for source in sources]
 
 
 def _elsewhere(source: Item) -> dict[str, str]:

@@ -29,6 +29,9 @@ def pdf(visit: Visit) -> Response:
 def mark(visit: Visit) -> Response:
     """Keep a highlight, unless it is there already, and for a question or a cloze make its card."""
     base, source_id, kind = visit.base, visit["id"], visit["kind"]
+    if visit["drop"]:
+        base.remove_highlight(source_id, visit["highlight"])
+        return visit.done("Removed the highlight.")
     if kind == "question" and not visit["question"].strip():
         raise UsageError("Write the question first.")
     if kind == "cloze" and not visit.values("hide"):

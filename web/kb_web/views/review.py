@@ -65,6 +65,6 @@ def _page(visit: Visit, name: str, session: "Session") -> Response:
         card_id=card_id,
         snippet=revealed and visit.base.sections(card_id).snippet,
         unanswered=revealed and not visit.base.has_answer(card_id),
-        origins=origins(visit.base, visit.base.read(card_id)) if revealed else [],
+        origins=origins(visit, visit.base.read(card_id)) if revealed else [],
         here=address("review", q=visit["q"], practice=visit["practice"], s=name),
     )

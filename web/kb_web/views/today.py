@@ -1,10 +1,8 @@
-"""The first page: what is due, what was read lately, and what is unfinished."""
+"""The first page: what is due, and what was read lately."""
 
 from starlette.responses import Response
 
 from kb_web.visit import Visit
-
-MOST_GAPS = 5
 
 
 def show(visit: Visit) -> Response:
@@ -20,8 +18,3 @@ def show(visit: Visit) -> Response:
         recent=base.recent(),
         problems=base.left_out(),
     )
-
-
-def gaps(visit: Visit) -> Response:
-    """Apart from the page, which need not wait for it."""
-    return visit.page("parts/gaps.html", gaps=visit.base.gaps()[:MOST_GAPS])

@@ -36,7 +36,8 @@ async function send(form, button) {
   if (!reply.html) return finish(form, reply);
   if (into) {
     fill(into, reply.html);
-    into.scrollIntoView({ block: "start" });
+    await Promise.allSettled([...into.querySelectorAll("img")].map((plot) => plot.decode()));
+    into.scrollIntoView({ block: "nearest" });
   } else if (panel.contains(form)) showPanel(reply.html);
   else show(reply.html);
 }

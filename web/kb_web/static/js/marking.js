@@ -15,7 +15,10 @@ export function offer(place, near) {
       form.elements[name].value = place[name] ?? "";
     }
   }
-  for (const swatch of toolbar.querySelectorAll(".swatch")) swatch.hidden = !!place.highlight;
+  for (const button of toolbar.querySelectorAll(".swatch, [data-make=note]")) {
+    button.hidden = Boolean(place.highlight);
+  }
+  toolbar.elements.drop.hidden = !place.highlight;
   toolbar.querySelector("[data-make=cloze]").hidden = !place.quote;
   toolbar.hidden = cutting.hidden = false;
   cutting.height = 0;
@@ -108,6 +111,8 @@ boxing.addEventListener("click", () => (boxing.ariaPressed = boxing.ariaPressed 
 function make(kind) {
   const quote = card.elements.quote.value;
   card.elements.kind.value = kind;
+  document.getElementById("making-title").textContent = kind === "note" ? "Highlight" : "New card";
+  document.getElementById("making-verb").textContent = kind === "note" ? "Save" : "Add card";
   card.elements.answer.placeholder = quote || "The picture goes below what you write here";
   cutting.hidden = !cutting.height;
   for (const part of card.querySelectorAll("fieldset")) {
@@ -146,7 +151,9 @@ function listHidden() {
   }
 }
 
-toolbar.addEventListener("click", ({ target }) => target.dataset.make && make(target.dataset.make));
+for (const button of toolbar.querySelectorAll("[data-make]")) {
+  button.addEventListener("click", () => make(button.dataset.make));
+}
 for (const form of [toolbar, card]) {
   form.addEventListener("sent", () => {
     card.reset();
