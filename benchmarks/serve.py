@@ -55,7 +55,7 @@ class Served:
     def act(self, action: str) -> float:
         here = html.unescape(re.search(r'data-address="([^"]+)"', self.page)[1])
         taken = self.ask(here, turn=re.search(r'"turn" value="(\w+)"', self.page)[1], action=action)
-        assert action == "reveal" or f": {action}</p>" in self.page
+        assert action == "reveal" or f"<strong>{action}</strong>" in self.page
         return taken
 
     def round(self, dice: random.Random) -> dict[str, tuple[float, float]]:

@@ -72,7 +72,13 @@ def test_bad_input_gets_a_message(desk, served, pdf):
     for path in ("/library?page=x", "/review?q=(", "/statistics?q=(", "/items/no", "/read/no"):
         reply = served.owner.get(path)
         assert reply.status in (400, 404) and "That cannot be shown" in reply.text, path
-    for path in ("/library?q=(", "/map/drawing?q=(", "/hits?q=(+tag:+%22+*"):
+    for path in (
+        "/library?q=(",
+        "/map/drawing?q=(",
+        "/search?q=(+year:x",
+        "/search",
+        "/hits?q=(+tag:+%22+*",
+    ):
         assert served.owner.get(path).status == 200, path
     for rectangles in ("", "7", "[[1]]", '{"a": 1}', "[[NaN, 0, 1, 1]]"):
         assert served.owner.post("/read/moss", rectangles=rectangles, quote="a").status == 400
@@ -128,15 +134,20 @@ def test_a_long_comparison_waits_to_be_asked(desk, served, monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_command_prints_its_address_and_a_code_and_stops_on_ctrl_c(desk):
+def test_the_command_prints_its_address_and_a_code_and_stops_on_ctrl_c(desk, served):
+    code = "import time\nopen('started', 'w').close()\ntime.sleep(50)"
+    desk.card("long", body=f"## Code\n```python\n{code}\n```\n")
     command = "kb serve --port 0 --no-open --lan --address 127.0.0.2".split()
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, cwd=desk.root, text=True, **pipes) as server:
-        port = re.fullmatch(
-            r"http://127\.0\.0\.1:(\d+)/\?token=\S{32}\n", server.stdout.readline()
-        )[1]
+        address = server.stdout.readline()
+        port = re.fullmatch(r"http://127\.0\.0\.1:(\d+)/\?token=\S{32}\n", address)[1]
         assert "is in use" in desk("serve", "--port", port, status=1).stderr
-        server.send_signal(signal.SIGINT)
-        said = server.communicate(timeout=20)[1]
+        owner = type(served.owner)(address.strip())
+        with ThreadPoolExecutor() as pool:
+            pool.submit(owner.post, "/run/long")
+            served.until((desk.root / "started").exists)
+            server.send_signal(signal.SIGINT)
+            said = server.communicate(timeout=20)[1]
     assert server.returncode == 0 and "Traceback" not in said
     assert f"http://127.0.0.2:{port}/?token=" in said and "█" in said and "not encrypted" in said

@@ -1,15 +1,29 @@
 """Running the app until Ctrl-C."""
 
+import os
 import socket
 import webbrowser
 from contextlib import suppress
-from threading import Thread
+from threading import Thread, Timer
+from types import FrameType
 
 import uvicorn
 
 from kb.api import KnowledgeBase
 from kb_web.app import create_app
 from kb_web.site import Site
+
+GRACE = 2  # seconds
+
+
+class _Uvicorn(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Ctrl-C waits for no long request. A snippet ends with kb, and a write survives a kill."""
+        timer = Timer(GRACE, os._exit, [0])
+        timer.daemon = True
+        timer.start()
+        if not self.should_exit:  # a second one would cancel the requests, with tracebacks
+            super().handle_exit(sig, frame)
 
 
 class Server:
@@ -28,9 +42,8 @@ class Server:
             lifespan="off",
             ws="none",
             timeout_keep_alive=60,
-            timeout_graceful_shutdown=2,
         )
-        self._server = uvicorn.Server(settings)
+        self._server = _Uvicorn(settings)
 
     def run(self, open_browser: bool = False) -> None:
         self.site.watcher.start()

@@ -62,9 +62,22 @@ def _page(visit: Visit, name: str, session: "Session") -> Response:
         "review.html",
         session=session,
         turn=turn,
+        news=_news(session),
         card_id=card_id,
         snippet=revealed and visit.base.sections(card_id).snippet,
         unanswered=revealed and not visit.base.has_answer(card_id),
         origins=origins(visit, visit.base.read(card_id)) if revealed else [],
         here=address("review", q=visit["q"], practice=visit["practice"], s=name),
     )
+
+
+def _news(session: "Session") -> tuple[str, str]:
+    """The title of the card that the news is about, since few ids say much, and the rest."""
+    for card in (
+        *(step.card for step in session.steps[-1:]),
+        *session.skipped[-1:],
+        *session.waiting[:1],
+    ):
+        if session.news.startswith(f"{card.id}: "):
+            return card.title, session.news.removeprefix(f"{card.id}: ")
+    return "", session.news

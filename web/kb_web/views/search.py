@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 
 def show(visit: Visit) -> Response:
-    return visit.page("search.html", hits=_found(visit, 40))
+    found = _found(visit, 40)
+    return visit.page("search.html", hits=found, remarks=visit.base.search_hints(visit["q"]))
 
 
 def hits(visit: Visit) -> Response:

@@ -17,6 +17,10 @@ onShow((part) => {
   const form = part.querySelector("form[data-preview]");
   if (!form) return;
   preview(form);
+  for (const version of form.querySelectorAll(".conflict pre")) {
+    const first = version.querySelector("ins");
+    if (first) version.scrollTop = first.offsetTop - version.offsetTop - 40;
+  }
   const text = form.elements.text; // a picture or a thought is most often added at the end
   text?.setSelectionRange(text.value.length, text.value.length);
 });

@@ -46,7 +46,8 @@ function offerHighlight({ dataset }) {
 }
 
 function followScrolling() {
-  const middle = holder.getBoundingClientRect().top + holder.clientHeight / 2;
+  const height = Math.min(holder.clientHeight, pages.sheets[0].element.clientHeight);
+  const middle = holder.getBoundingClientRect().top + height / 2;
   const below = (sheet) => sheet.element.getBoundingClientRect().bottom > middle;
   const { number } = pages.sheets.find(below) ?? pages.sheets.at(-1);
   folio.value = number;
