@@ -68,7 +68,7 @@ def test_every_screen_fits_and_names_its_controls(desk, reading, pdf, visit, siz
         page.goto(path)
         expect(page.locator(sign).first).to_be_attached()
         if path == "/map":
-            expect(page.frame_locator("iframe").locator("canvas").first).to_be_visible()
+            expect(page.frame_locator("iframe").locator("#map canvas").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
         tree = page.locator("body").aria_snapshot().splitlines()
         bare = {f"- {role}" for role in ("button", "link", "textbox", "searchbox", "checkbox")}

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from starlette.responses import Response
 
+from kb.errors import UsageError
 from kb_web.visit import Visit
 
 if TYPE_CHECKING:
@@ -11,15 +12,22 @@ if TYPE_CHECKING:
 
 
 def show(visit: Visit) -> Response:
-    found = _found(visit, 40)
-    return visit.page("search.html", hits=found, remarks=visit.base.search_hints(visit["q"]))
+    found, remarks = _search(visit, 40)
+    return visit.page("search.html", hits=found, remarks=remarks)
 
 
 def hits(visit: Visit) -> Response:
+    found, remarks = _search(visit, 8)
     recent = [] if visit["q"].strip() else visit.base.recent()
-    return visit.page("parts/hits.html", hits=_found(visit, 8), recent=recent)
+    return visit.page("parts/hits.html", hits=found, remarks=remarks, recent=recent)
 
 
-def _found(visit: Visit, limit: int) -> "list[Hit]":
-    text = visit["q"]
-    return visit.base.search(text, limit, prefix=not text.endswith(" ")) if text.strip() else []
+def _search(visit: Visit, limit: int) -> "tuple[list[Hit], list[str]]":
+    """The hits, and if there are none, what may be mistyped."""
+    if not (text := visit["q"]).strip():
+        return [], []
+    try:
+        found = visit.base.search(text, limit, prefix=not text.endswith(" "))
+        return found, [] if found else visit.base.search_hints(text)
+    except UsageError as error:  # a term that is half typed
+        return [], [str(error)]

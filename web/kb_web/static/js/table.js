@@ -1,4 +1,11 @@
-// Choosing rows of the table.
+// The table: its list of lists, and choosing rows.
+
+import { onShow } from "./view.js";
+
+onShow((part) => {
+  const current = part.querySelector(".filters [aria-current]"); // on a phone, that row scrolls
+  current?.parentNode.scrollTo(current.offsetLeft - innerWidth / 2, 0);
+});
 
 document.addEventListener("change", ({ target }) => {
   const form = target.closest("form.table");
