@@ -108,7 +108,7 @@ def test_a_drill_is_asked_only_in_a_trusted_library(fleet):
     fleet.card("a", "title: Pumps\ndrill: pumps")
     fleet.base.trust(revoke=True)
     said = fleet("review", "--practice", keys="\nq\n").stdout
-    assert "Two pumps" not in said and "kb trust" in said
+    assert "Two pumps" not in said and "waits for" in said and "Skipped" not in said
     assert "waiting for `kb trust`" in fleet("check", status=1).stdout
     assert "kb trust" in fleet("run", "method", "mtbf", status=1).stderr
     assert not (fleet.root / "ran").exists()
