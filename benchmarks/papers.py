@@ -10,6 +10,7 @@ import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import pypdfium2
@@ -22,10 +23,11 @@ from pypdf.generic import (
     FloatObject,
     NameObject,
 )
-from timing import Job, head, isolate, once, output, row, side_by_side
+from timing import Job, Timing, head, isolate, once, output, row, side_by_side
 
 SIZES = (100, 1000)
 LONGEST = 40  # pages: longer ones are books
+CITED = "Regression models and life-tables"
 MARKED_PAGES = 2  # every second page has two highlights
 
 
@@ -96,16 +98,18 @@ def other_commands(library: Path, scratch: Path) -> None:
     bare = shutil.copytree(library, scratch / "bare")
     for file in bare.glob("papers/*"):
         file.write_text(re.sub(r"(?m)^pdf: .*\n", "", file.read_text()))
-    head("command", "with the PDFs", "without them")
-    row("the first search", *(once(kb(each, "search", "hazard")) for each in (library, bare)))
+    both = library, bare
+    head("command, in CPU time", "with the PDFs", "without them")
+
+    def compare(name: str, timings: Iterable[Timing]) -> None:
+        row(name, *(timing._replace(seconds=timing.cpu) for timing in timings))
+
+    compare("the first `search`", (once(kb(each, "search", "hazard")) for each in both))
     for command in ("search hazard ratio", "query series", "review", "grade c good"):
-        jobs = (kb(each, *command.split(), keys="q\n") for each in (library, bare))
-        row(f"`{command}`", *side_by_side(*jobs, runs=5))
-    timings = []
-    for each in library, bare:
-        new = output(kb(each, "add", "paper", "Regression models and life-tables")).strip()
-        timings.append(once(kb(each, "show", new)))
-    row("`show` of a new source, which finds who cites it", *timings)
+        jobs = (kb(each, *command.split(), keys="q\n") for each in both)
+        compare(f"`{command}`", side_by_side(*jobs, runs=5))
+    new = {each: output(kb(each, "add", "paper", CITED)).strip() for each in both}
+    compare("`show` of a source just added", (once(kb(each, "show", new[each])) for each in both))
 
 
 def main(folder: str = "") -> None:

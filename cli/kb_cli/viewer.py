@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import webbrowser
 from typing import TYPE_CHECKING
 
@@ -44,4 +45,10 @@ def _start(*command: str) -> bool:
     if not (program := shutil.which(command[0])):
         return False
     quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
-    return bool(os.posix_spawn(program, command, os.environ, file_actions=quiet, setpgroup=0))
+    process = os.posix_spawn(program, command, os.environ, file_actions=quiet, setpgroup=0)
+    for _ in range(20):  # one that has no screen gives up at once
+        ended, status = os.waitpid(process, os.WNOHANG)
+        if ended:
+            return not status
+        time.sleep(0.05)
+    return True

@@ -18,9 +18,9 @@ def merge_highlights(body: str, base: str, theirs: str) -> Body:
         return Body(body)
     old = {highlight.id: highlight for highlight in highlights_in(base)}
     new, present, text, remarks = highlights_in(theirs), list(bullets(body)), body, []
+    latest = {highlight.id: highlight for highlight in new}
     for own, start, end in reversed(present):
-        before = old.get(own.id)
-        after = next((h for h in new if h.id == own.id), own) if before else own
+        before, after = old.get(own.id), latest.get(own.id, own)
         if before and after not in (before, own):
             # What the user added below the bullet's own lines stays.
             if f"{text[start:end].rstrip()}\n".startswith(was := written(before)):

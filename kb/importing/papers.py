@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kb.errors import KbError, Problem
+from kb.formats.pdf.paper import CRASHED
 from kb.importing.merge import Import, merge
 from kb.importing.pdfs import PdfRules
 from kb.index.pdfs import PdfCache, pdf_cache
@@ -19,7 +20,7 @@ MISSING_SHOWN = 10  # missing attachments that get a line each
 class Pdf(NamedTuple):
     path: Path  # as it is shown
     real: Path
-    source: str = ""  # the id of the source that lists it
+    sources: tuple[str, ...] = ()  # the ids of those that list it; chapters may share a book
 
 
 class Papers:
@@ -48,10 +49,9 @@ class Papers:
 
     def attach(self, source_id: str, places: Sequence[Path], listed_in: Path, line: int) -> None:
         """A PDF that an entry lists, at the first of the places where it may be."""
-        reals = (Path(os.path.realpath(place)) for place in places)
-        real = next((r for r in reals if r.suffix.lower() == ".pdf" and os.path.isfile(r)), None)
-        if real and self.may_follow(listed_in, real):
-            self._pdfs[real] = Pdf(real, real, source_id)
+        if (real := _first_there(places)) and self.may_follow(listed_in, real):
+            earlier = self._pdfs.get(real, Pdf(real, real))
+            self._pdfs[real] = earlier._replace(sources=(*earlier.sources, source_id))
             return
         cause = "is outside a library that is not trusted" if real else "is not on this computer"
         message = f"the PDF of {source_id} {cause}: {places[0]}"
@@ -70,20 +70,27 @@ class Papers:
         if not pdfs:
             return
         if not self.run.draft.dry_run:
-            self.attachments.named.add(pdf.real for pdf in pdfs if pdf.source)
+            self.attachments.named.add(pdf.real for pdf in pdfs if pdf.sources)
         self.run.shown = iter
         with pdf_cache(self.run.draft.library) as self.cache:
-            digests = self.cache.read([str(pdf.real) for pdf in pdfs], retry=len(pdfs) == 1)
+            digests = self.cache.read(
+                [str(pdf.real) for pdf in pdfs], lambda error: error == CRASHED or len(pdfs) == 1
+            )
             for pdf, digest in zip(shown(pdfs, "Reading PDFs"), digests, strict=True):
                 if pdf.real.suffix.lower() != ".pdf":
                     digest = KbError("leads to a file that is not named like a PDF.")
                 if isinstance(digest, KbError):
-                    report.problems.append(Problem(str(pdf.path), 1, str(digest), not pdf.source))
+                    report.problems.append(Problem(str(pdf.path), 1, str(digest), not pdf.sources))
                 elif pdf.path in beside and self.cache.paper(digest).is_figure:
                     report.passed_over.setdefault("attachment", []).append(str(pdf.path))
                 else:
                     merge(PdfRules(self, pdf, digest))
         report.list_each_once()
+
+    def made_from(self, places: Sequence[Path]) -> Item | None:
+        """The source that this PDF became, if no bibliography has described it since."""
+        ours = self.holder(real) if (real := _first_there(places)) else None
+        return ours if ours and not ours.entry_type else None
 
     def holder(self, real: Path) -> Item | None:
         """The source whose header names this file."""
@@ -111,3 +118,8 @@ class Papers:
             return ""
         [digest] = self.cache.read([str(real)])
         return digest if isinstance(digest, str) else ""
+
+
+def _first_there(places: Sequence[Path]) -> Path | None:
+    reals = (Path(os.path.realpath(place)) for place in places)
+    return next((r for r in reals if r.suffix.lower() == ".pdf" and os.path.isfile(r)), None)

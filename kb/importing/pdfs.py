@@ -76,6 +76,9 @@ class PdfRules(DocumentRules):
             )
         self.run.records.set(base, file=self.place)
         make_cards(self.run, base.id, self.before, self.theirs.body)
+        for other in self.pdf.sources:
+            if key(other) != key(base.id) and not (sharer := self.draft.require(other)).pdf:
+                self.draft.update(sharer._replace(pdf=self.theirs.pdf))
         if (copy := self.theirs.pdf) != self.here and self.papers.copy:
             wanted = self.draft.require(base.id).pdf == copy
             if wanted and not self.draft.library.resolve(copy).exists():
@@ -109,7 +112,9 @@ class PdfRules(DocumentRules):
     def _source(self) -> Item | None:
         """The source that lists this file, or else the one that is the same work."""
         draft, theirs = self.draft, self.theirs
-        if named := draft.get(self.pdf.source) or self.papers.holder(self.pdf.real):
+        if named := next(map(draft.get, self.pdf.sources), None) or self.papers.holder(
+            self.pdf.real
+        ):
             return named
         for path in self.papers.cache.paths(self.digest):  # a second copy
             for base in self._having("place", self.run.place(path)):
@@ -139,7 +144,7 @@ class PdfRules(DocumentRules):
 
     def _joining(self, ours: Item) -> Base:
         """A base that already says whatever the source is not to take from the PDF."""
-        gaps = [] if self.pdf.source else [name for name in VALUES if not getattr(ours, name)]
+        gaps = [] if self.pdf.sources else [name for name in VALUES if not getattr(ours, name)]
         gaps = [name for name in gaps if name != "et_al" or not ours.authors]
         gaps += ["title"] * bool(is_untitled(ours) and self.paper.item.title)
         said = self.theirs._replace(**{name: getattr(ours, name) for name in gaps}, body="")

@@ -91,6 +91,7 @@ class ZoteroRules(Rules):
     def find(self, at: int, base: Base | None) -> Item | None:
         theirs = self.entries[at].item
         ours = self.draft.find(base.item if base else theirs)
+        ours = ours or (None if base else self.papers.made_from(self.works[at].pdfs))
         if not ours or not (other := self.taken.get(key(ours.id))) or base:
             return ours
         # Two of Zotero's items are one source only if they are duplicates: many are "Untitled".

@@ -8,7 +8,7 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from hashlib import file_digest
 from pathlib import Path
@@ -70,18 +70,21 @@ class PdfCache:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
 
-    def read(self, files: Sequence[str], retry: bool = False) -> Iterator[str | KbError]:
+    def read(
+        self, files: Sequence[str], retry: Callable[[str], bool] = lambda error: False
+    ) -> Iterator[str | KbError]:
         """The digest of each file in turn, or why it cannot be read. New files use all cores.
 
-        A file that failed before is tried again only with `retry`, since it may stall again.
+        A file that failed before is tried again only if `retry` says so, since it may stall again.
         """
         errors = dict(self.db.execute("SELECT digest, error FROM papers"))
         digests = list(map(self._digest, files))
         self.db.commit()
+        done = {digest for digest, error in errors.items() if not (error and retry(error))}
         unread = {
             digest: (file,)
             for file, digest in zip(files, digests, strict=True)
-            if isinstance(digest, str) and (digest not in errors or (retry and errors[digest]))
+            if isinstance(digest, str) and digest not in done
         }
         readings: Iterator[Reading | KbError] = iter(())
         if unread:

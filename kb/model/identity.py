@@ -64,7 +64,7 @@ def identity(item: Item) -> Identity:
         arxiv=key(find_arxiv(f"arxiv:{item.arxiv}") or find_arxiv(item.doi) or arxiv),
         url="" if doi or arxiv else url_key(item.url),
         title="" if is_untitled(item) else title_key(item.title),
-        year=item.year,
+        year="" if _may_be_a_preprint(item) else item.year,
         author=surname(item.authors[0]) if item.authors else "",
         volume=_number(item.volume) if item.volume.isdecimal() else "",
         issue=_number(item.issue) if item.volume else "",
@@ -98,6 +98,11 @@ def _number(text: str) -> str:
     words = [str(ORDINALS.index(word) + 1) if word in ORDINALS else word for word in words]
     found = re.search(r"[1-9]\d*|0\b", " ".join(words))
     return found[0] if found else ""
+
+
+def _may_be_a_preprint(item: Item) -> bool:
+    """Until a bibliography confirms it, a PDF's year does not set it apart from its paper."""
+    return bool(item.pdf and item.authors and not item.entry_type) and item.title.count(" ") > 2
 
 
 def clues(item: Item) -> list[str]:

@@ -28,6 +28,14 @@ def test_search_reads_all_but_the_references(desk, tides, shelf):
         assert "Tidal" in exported and "trawler" not in exported and "a.pdf" not in exported
 
 
+def test_a_running_head_is_no_text_and_a_compound_keeps_its_hyphen(desk, pdf, shelf):
+    lines = ["The water of this column is a water-", "column of brine, in the litera-", "ture."]
+    pages = ([f"Baltic Letters {n}", f"Page {n} has this.", "More."] for n in range(3))
+    desk.base.import_files(pdf([(18, "Brine"), *lines], *pages).save(shelf / "a.pdf"))
+    assert "water-column of brine, in the literature" in desk.base.search("brine")[0].passage
+    assert desk.base.search("Baltic")[0].passage.count("Baltic") == 1
+
+
 def test_notes_and_highlights_rank_above_a_papers_text(desk, pdf, shelf):
     text = "The halocline lies at four metres."
     pdf([(18, "First Survey"), text]).save(shelf / "a.pdf")

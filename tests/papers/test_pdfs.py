@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-import kb
 from kb import KbError
 from kb.formats.bibliography.files import pdfs_in
 from kb.model import Item
@@ -174,6 +173,24 @@ def test_a_bibliography_attaches_its_pdfs(desk, tides, shelf, name, entry):
     assert len(desk.base.highlights("tides")) == 1
 
 
+@pytest.mark.parametrize("file", ["", "a.pdf"])
+def test_a_later_bibliography_corrects_what_was_read(desk, pdf, shelf, file):
+    page = [(18, "A Working Title" if file else TITLE), (12, "Ana Ruiz"), "© 2017 The Authors"]
+    desk.base.import_files(pdf(page).save(shelf / "a.pdf"))
+    entry = f"@article{{r, title={{{TITLE}}}, author={{Ruiz, Ana}}, year=2018, file={{{file}}}}}"
+    (shelf / "refs.bib").write_text(entry)
+    desk.base.import_files(shelf)
+    assert [(item.title, item.year) for item in desk.base.query()] == [(TITLE, 2018)]
+
+
+def test_chapters_share_their_books_pdf(desk, tides, shelf):
+    file = tides.save(shelf / "a.pdf")
+    entries = (f"@incollection{{{n}, title={{{n}}}, file={{a.pdf}}}}\n" for n in ("ebb", "flood"))
+    (shelf / "refs.bib").write_text("".join(entries))
+    desk.base.import_files(shelf)
+    assert [desk.base.pdf(name) for name in desk.ids()] == [file, file]
+
+
 def test_figures_beside_notes_are_no_papers(desk, pdf, shelf):
     figure = pdf(["Depth"])
     figure.writer.pages[0].mediabox.top = 300
@@ -229,8 +246,7 @@ def test_an_untrusted_library_opens_nothing_outside(desk, tides, shelf, how):
     assert desk.base.search("Richardson") == []
     desk("import", file)
     assert desk.base.pdf("p") == file
-    assert [hit.id for hit in kb.open(desk.root).search("Richardson")] == ["p"]
-    desk.base.library.distrust()
+    assert [hit.id for hit in desk.base.search("Richardson")] == ["p"]
 
 
 @pytest.mark.parametrize("name", ["run.sh", "run.pdf", "link.pdf"])

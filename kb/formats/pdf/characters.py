@@ -2,6 +2,7 @@
 
 import ctypes
 from functools import cached_property
+from itertools import repeat
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -16,17 +17,15 @@ class Characters:
 
     def __init__(self, page: pdfium.PdfTextPage) -> None:
         self.page = page.raw
-        codes = (
-            raw.FPDFText_GetUnicode(self.page, at) for at in range(min(page.count_chars(), MOST))
+        codes = map(
+            raw.FPDFText_GetUnicode, repeat(self.page), range(min(page.count_chars(), MOST))
         )
-        self.text = "".join(map(chr, (min(code, 0x10FFFF) for code in codes))).replace(
-            "\x02", HYPHEN
-        )
+        self.text = "".join(map(chr, codes)).replace("\x02", HYPHEN)
+        self._box = raw.FS_RECTF()
 
     def box(self, at: int) -> tuple[float, float, float, float]:
         """Left, bottom, right and top. It has the font's height, even for a comma."""
-        box = raw.FS_RECTF()
-        raw.FPDFText_GetLooseCharBox(self.page, at, box)
+        raw.FPDFText_GetLooseCharBox(self.page, at, box := self._box)
         return box.left, box.bottom, box.right, box.top
 
     @cached_property

@@ -38,7 +38,7 @@ def described(characters: Characters, text: str, fields: Mapping[str, str]) -> I
     stamp = ARXIV_STAMP.search(text)  # any other arXiv id may be that of a cited paper
     return Item(
         type="paper",
-        title=mended(title, text),
+        title=mended(title, text.lower().split()),
         authors=authors if title else (),
         et_al=et_al and bool(title),
         year=next((found[1] for pattern in DATED if (found := re.search(pattern, text))), ""),

@@ -7,6 +7,7 @@ from kb.model import Item
 from kb.model.highlights import Highlight
 
 VERSION = 1  # of the reader. Raise it when the same file would give another result.
+CRASHED = "crashed the PDF reader. It may be damaged."
 
 
 class Paper(NamedTuple):

@@ -10,11 +10,10 @@ from kb.formats.pdf.first_page import described
 from kb.formats.pdf.opening import opened
 from kb.formats.pdf.paper import Paper, Reading
 from kb.formats.pdf.references import parted
-from kb.formats.pdf.text import cleaned, mended
+from kb.formats.pdf.text import cleaned, mended, without_heads
 from kb.model import Item
 
 COVER_PAGES = 3  # a book's title page may follow a picture and a blank
-NEAR = 20_000  # characters in which to look for a broken word's own spelling
 
 
 def read_pdf(path: str) -> Reading:
@@ -28,18 +27,17 @@ def read_pdf(path: str) -> Reading:
                 raise KbError(f"is over the limit of {limits.PDF_CHARACTERS:,} characters.")
             highlights += marked(page, text, number, pictures)
             page.close()
-        pages, references = parted(texts)
+        pages, references = parted(without_heads(texts))
         item = Item(type="paper")
         for at in [at for at, text in enumerate(pages[:COVER_PAGES]) if text.strip()][:1]:
             text = document[at].get_textpage()
             fields = {name: _field(document, name) for name in ("Title", "Author", "Subject")}
             item = described(Characters(text), pages[at], fields)
         small = len(pages) == 1 and document[0].get_height() < 700 and size < 1000
-    whole = "\n".join(texts)[: 5 * NEAR]
-    highlights = [h._replace(quote=mended(h.quote, whole)) for h in highlights]
+    words = {word.strip(".,;:()").lower() for word in set(" ".join(texts).split())}
+    highlights = [h._replace(quote=mended(h.quote, words)) for h in highlights]
     paper = Paper(item, highlights, not any(map(str.strip, texts)), small and not highlights)
-    near = ("\n".join(texts[max(at - 2, 0) : at + 3])[:NEAR] for at in range(len(pages)))
-    return Reading(paper, list(map(mended, pages, near)), mended(references, ""), pictures)
+    return Reading(paper, [mended(p, words) for p in pages], mended(references, words), pictures)
 
 
 def _field(document: pdfium.PdfDocument, name: str) -> str:

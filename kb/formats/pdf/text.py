@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 HYPHEN = "\ufffe"  # where a word was broken at the end of a line
 # TeX sets an accent as a character of its own, before the letter.
@@ -18,7 +21,6 @@ REPLACED |= dict(zip("\x10\x11\x15\x16\t\xa0", "“”–—  ", strict=True))
 REPLACED |= {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 ODD = re.compile("[\x00-\t\x0b-\x1f\x7f-\xa0\xad\u202a-\u202e\u2066-\u2069\ud800-\udfffﬀ-ﬆ\uffff]")
 ACCENTED = re.compile(rf"([{''.join(ACCENTS)}]) ?([A-Za-zı])")
-BROKEN = re.compile(rf"{HYPHEN}(\w*)")
 
 
 def cleaned(text: str) -> str:
@@ -32,12 +34,34 @@ def _accented(pair: re.Match[str]) -> str:
     return letter if len(letter) == 1 else pair[0]
 
 
-def mended(text: str, whole: str) -> str:
-    """Broken words joined. One keeps its hyphen if the `whole` paper has it so within a line."""
+def mended(text: str, words: Collection[str] = ()) -> str:
+    """Broken words joined. The paper's other `words`, in lower case, tell a hyphen that belongs."""
+    parts = text.split(HYPHEN)
+    for at, (above, below) in enumerate(pairwise(text.split(HYPHEN))):
+        before, after = (
+            re.split(r"\W", end, maxsplit=1)[0] for end in (above[:-31:-1], below[:30])
+        )
+        parts[at] += "-" * _is_compound(before[::-1], after, words)
+    return "".join(parts)
 
-    def joined(broken: re.Match[str]) -> str:
-        before, after = text[max(broken.start() - 4, 0) : broken.start()], broken[1]
-        compound = (after[:1].isupper() and before[-1:].islower()) or after[:1].isdigit()
-        return f"-{after}" if compound or f"{before}-{after}" in whole else after
 
-    return BROKEN.sub(joined, text)
+def _is_compound(before: str, after: str, words: Collection[str]) -> bool:
+    if after[:1].isdigit() or (after[:1].isupper() and before[-1:].islower()):
+        return True
+    before, after = before.lower(), after.lower()
+    both = all(len(word) > 3 and word in words for word in (before, after))
+    return f"{before}-{after}" in words or (both and before + after not in words)
+
+
+def without_heads(pages: Sequence[str]) -> list[str]:
+    """Without the lines that recur at the top or the foot of pages. The first of each stays."""
+    lines = [page.split("\n") for page in pages]
+    edges = [{at: re.sub(r"\d", "", own[at]).strip() for at in (0, -1)} for own in lines]
+    counts = Counter(text for own in edges for text in set(own.values()))
+    seen: set[str] = set()
+    for own, ends in zip(lines, edges, strict=True):
+        for at, text in ends.items():
+            if text in seen and counts[text] > 2 and len(own) > 2:
+                own[at] = ""
+        seen.update(ends.values())
+    return ["\n".join(own).strip() for own in lines]

@@ -16,6 +16,7 @@ from typing import Any
 
 from kb.errors import KbError
 from kb.formats import limits
+from kb.formats.pdf.paper import CRASHED
 
 MOST_WORKERS = 16
 
@@ -36,6 +37,7 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
+                process_group=0,  # or Ctrl-C would look like a crash
             )
         process = self._process
         assert process.stdin and process.stdout
@@ -47,7 +49,7 @@ class Worker:
             self.close()
         if process.returncode == -signal.SIGALRM:
             return KbError(f"took over the limit of {limits.PDF_SECONDS} s to read.")
-        return KbError("crashed the PDF reader. It may be damaged.")
+        return KbError(CRASHED)
 
     def close(self) -> None:
         process, self._process = self._process, None
