@@ -172,6 +172,7 @@ def test_an_edit_shows_at_once(desk):
     assert ids(desk, "moss") == ["p"]
     desk.paper("p", body="lichen")
     assert (ids(desk, "moss"), ids(desk, "lichen")) == ([], ["p"])
+    assert desk.base.search("id:p")[0].passage == "lichen"
     (desk.root / "papers/p.md").rename(desk.root / "papers/q.md")
     assert ids(desk, "lichen") == ["q"]
     (desk.root / "papers/q.md").unlink()
