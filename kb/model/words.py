@@ -51,6 +51,7 @@ def runs(chunk: str) -> Iterator[tuple[int, str]]:
         start += len(run)
 
 
+@cache
 def _script(letter: str) -> str:
     if unicodedata.category(letter)[0] not in "LMN" and letter not in "+#\xad":
         return ""

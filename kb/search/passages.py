@@ -15,10 +15,10 @@ LONGEST = 600  # characters, which a sentence model reads whole
 # one, so the user's own notes come before as much of a paper's text with the same words.
 WEIGHTS = {"note": 1.0, "code": 0.45, "paper": 0.45}
 
-FENCE = r"(?ms)^[ \t]*(`{3,}|~{3,})[^`\n]*\n(.*?)(?:^[ \t]*\1|\Z)"
+FENCE = r"(?ms)^[ \t]*(`{3,}+|~{3,}+)[^`\n]*\n(.*?)(?:^[ \t]*\1|\Z)"
 BLOCK_START = r"(?m)\n\s*\n|^[ \t>]*(?:[-*+]|\d{1,3}[.)])[^\S\n]+(?:\[[ xX]\] )?|^#+ (.*)|^(?=\|)"
 LINK = r"!?\[([^\[\]\n]*)\]\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"\n]*\")?\)"
-NO_PROSE = r"(?m)<?https?://\S+|<!--.*?-->|^[ \t]*>+|^[ \t|:=*_-]+$"
+NO_PROSE = r"(?m)<?https?://\S+|<!--[^<]*?-->|^[ \t]*>+|^[ \t|:=*_-]+$"
 SENTENCE_END = r"(?<=[.!?])(?<!\bal\.)(?<!\b[A-Za-z]\.) (?=[^a-z])|(?<=[。！？])"
 SECTIONS = ("question", "answer", "code", "notes", "highlights")
 

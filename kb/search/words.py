@@ -40,9 +40,11 @@ class Word(NamedTuple):
 def words(text: str) -> Iterator[Word]:
     """Every word with its place in the text, stop words too."""
     for chunk in re.finditer(CHUNK, text):
-        at = chunk.start()
-        for term, plain, start, end, is_stop_word in _words(chunk[0]):
-            yield Word(term, plain, at + start, at + end, is_stop_word)
+        for offset, piece in _pieces(chunk[0]):
+            term, plain, is_stop_word = _forms(piece)
+            if term:
+                start = chunk.start() + offset
+                yield Word(term, plain, start, start + len(piece), is_stop_word)
 
 
 def terms(text: str) -> list[str]:
@@ -50,22 +52,28 @@ def terms(text: str) -> list[str]:
     return [term for chunk in re.findall(CHUNK, text) for term in _terms(chunk)]
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**15)
 def _terms(chunk: str) -> tuple[str, ...]:
-    return tuple(word.term for word in _words(chunk) if not word.is_stop_word)
+    forms = (_forms(piece) for _, piece in _pieces(chunk))
+    return tuple(term for term, _, is_stop_word in forms if term and not is_stop_word)
 
 
-@lru_cache(maxsize=2**17)
-def _words(chunk: str) -> tuple[Word, ...]:
-    stem = Stemmer("english", 0).stemWord  # a new one, since threads cannot share it
-    found = []
-    for at, run in runs(chunk):
-        for start, piece in _pairs(run) if is_unspaced(run[0]) else [(0, run), *parts(run)]:
-            if plain := "".join(folded(piece).split()):
-                place = at + start, at + start + len(piece)
-                is_stop_word = plain in STOP_WORDS and piece not in NAMES
-                found.append(Word(stem(plain), plain, *place, is_stop_word))
-    return tuple(found)
+@lru_cache(maxsize=2**16)
+def _forms(piece: str) -> tuple[str, str, bool]:
+    """Its term, its plain form, and whether it is a stop word."""
+    plain = "".join(folded(piece).split())
+    stem = Stemmer("english", 0).stemWord(plain)  # a new one, since threads cannot share it
+    return stem, plain, plain in STOP_WORDS and piece not in NAMES
+
+
+def _pieces(chunk: str) -> list[tuple[int, str]]:
+    if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():
+        return [(0, chunk)]
+    return [
+        (at + start, piece)
+        for at, run in runs(chunk)
+        for start, piece in (_pairs(run) if is_unspaced(run[0]) else [(0, run), *parts(run)])
+    ]
 
 
 def _pairs(run: str) -> Iterator[tuple[int, str]]:
