@@ -54,6 +54,7 @@ Xia, A. (2016). Sea ice., in Tides => Sea ice | Xia, A. | 2016
 Xia A. 2000. Sea ice, pp. 93–104 => Sea ice | Xia, A. | 2000
 Herr HM. Sea ice. Tides. 2012;279(1728):457. => Sea ice | Herr, H. M. | 2012
 P.\xa0Xia,\xa0“Sea ice,” 2010. => Sea ice | P. Xia | 2010
+Xia, A. pandas at sea. Tides (2020). => pandas at sea | Xia, A. | 2020
 Foucault, Michel. Discipline and Punish. => Discipline and Punish | Foucault, Michel
 Tulving, E. Episodic memory => Episodic memory | Tulving, E.
 Max Welling, Yee Teh. Sea ice. Tides, 2011. => Sea ice | Max Welling; Yee Teh | 2011

@@ -34,7 +34,8 @@ INVERTED = _name(rf"{FAMILY}, (?![A-Z]{{3}}){INITIALS}")  # Roe, J. K.
 COMPACT = _name(rf"{SURNAME} {INITIALS}")  # Roe JK
 INITIALED = _name(rf"{DOTTED} ?{FAMILY}|(?!A [A-Z][a-z]){BARE} {SURNAME}")  # J. K. Roe
 FILED = _name(  # Roe, Jane K.
-    rf"(?!The )(?:{FAMILY}|[A-Z]{{2}}), (?:{DOTTED} (?={WORD}(?:, (?:and |et |{FULL}, )|\. [\d“\"])))?"
+    rf"(?!The )(?:{FAMILY}|[A-Z]{{2}}), (?:{DOTTED} (?={WORD}"
+    rf"(?:, (?:and |et |{FULL}, )|\. [\d“\"])))?"
     rf"{GIVEN}(?: {WORD}){{0,2}}(?: {DOTTED}| [A-Z]\b)?(?: {PARTICLE}\b){{0,2}}"
 )
 SPOKEN = _name(FULL)  # Jane K. Roe

@@ -64,7 +64,7 @@ class _Reader:
         entries = sorted(self.entries + gather(self.card_lines), key=lambda entry: entry.line)
         kept = {word for _, item in entries for tag in item.tags for word in plain_words(tag)}
         for heading in self.headings:
-            if "://" in heading.text or set(plain_words(topic(heading.text))) - kept:
+            if set(plain_words(topic(heading.text))) - kept:
                 self._leave_out(heading, "it is neither an entry nor a tag")
         if self.problems and not entries and not any(section.kind for section, _ in self.placed):
             message = f"found no entries. A log lists them as bullets under {HEADINGS}."
