@@ -117,13 +117,18 @@ def test_an_item_whose_kept_file_is_thrown_away_counts_as_deleted(desk, vault, r
     check(desk, vault, read, ["refs.bib"])
 
 
-def test_a_history_is_read_each_time(desk, read):
+@pytest.mark.parametrize(("form", "name"), [("reviews", "reviews.csv"), ("anki", "cards.apkg")])
+def test_a_history_is_read_each_time(desk, new_desk, read, form, name):
+    if form == "anki":
+        pytest.importorskip("anki")
     desk.card("1")
     desk.base.grade("1", "good")
-    history = desk.write("../reviews.csv", desk("export", "reviews").stdout)
+    desk("export", form, "--output", history := desk.root.parent / name)
+    other = new_desk("other")
+    other.card("1")
     for _ in range(2):
-        desk.base.import_files(history)
-    assert read == ["reviews.csv"] * 2
+        other.base.import_files(history)
+    assert read == [name] * 2
 
 
 def test_another_build_of_kb_reads_every_file(desk, vault, read, monkeypatch):

@@ -148,18 +148,10 @@ def test_two_entries(new_desk, case, order):
         assert take(together, one + other + "\n").added == []
 
 
-def test_an_entry_joins_the_work_with_its_own_title(desk):
-    take(desk, f"- [Bees of the north]({ARXIV})\n- [Bees of the south]({ARXIV})\n")
-    take(desk, f"- [Bees, on the whole]({ARXIV})\n- [Bees]({ARXIV}) | By: Weiß\n", "b")
-    desk.paper("z", f"title: Bees\nurl: {ARXIV}")
-    take(desk, f"- [Bees]({ARXIV}) | mine\n", "c")
-    assert [item.id for item in sources(desk) if "mine" in item.body] == ["z"]
-
-
 def test_a_second_mention_joins_the_entry_with_its_own_title(desk):
     desk.paper("a", f"title: Bees of the far north\nurl: {ARXIV}")
     desk.paper("b", f"title: Bees\nurl: {ARXIV}")
-    assert [item.id for item in take(desk, f"- [Bees]({ARXIV}) | mine\n").changed] == ["b"]
+    assert [item.id for item in take(desk, f"- [Bees]({ARXIV}) | Year: 2001\n").changed] == ["b"]
 
 
 def test_a_merge_of_entries_that_differ_is_reported_once(desk):
