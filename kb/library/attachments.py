@@ -28,12 +28,15 @@ class Attachments:
     def _trusted(self) -> bool:
         return self.library.trusted
 
-    def spelled(self, file: Path) -> str:
+    @cached_property
+    def _starts(self) -> dict[str, str]:
+        return {"": f"{self.library.root}/", "~/": f"{os.path.realpath(Path.home())}/"}
+
+    def spelled(self, real: Path) -> str:
         """A file's path for a header, in the form most likely to hold on another computer."""
-        real, home = Path(os.path.realpath(file)), Path(os.path.realpath(Path.home()))
-        if real.is_relative_to(self.library.root):
-            return real.relative_to(self.library.root).as_posix()
-        return f"~/{real.relative_to(home)}" if real.is_relative_to(home) else str(real)
+        path = str(real)
+        forms = (short + path[len(s) :] for short, s in self._starts.items() if path.startswith(s))
+        return next(forms, path)
 
     def real(self, pdf: str) -> Path:
         """Where a header's path leads, allowed or not."""

@@ -33,12 +33,12 @@ def test_a_running_head_is_no_text_and_a_compound_keeps_its_hyphen(desk, pdf, sh
     pages = ([f"Baltic Letters {n}", f"Page {n} has this.", "More."] for n in range(3))
     desk.base.import_files(pdf([(18, "Brine"), *lines], *pages).save(shelf / "a.pdf"))
     assert "water-column of brine, in the literature" in desk.base.search("brine")[0].passage
-    assert desk.base.search("Baltic")[0].passage.count("Baltic") == 1
+    assert [hit.page for hit in desk.base.search("Baltic Letters 2")] == [2]
 
 
 def test_notes_and_highlights_rank_above_a_papers_text(desk, pdf, shelf):
     text = "The halocline lies at four metres."
-    pdf([(18, "First Survey"), text]).save(shelf / "a.pdf")
+    pdf([(18, "First Survey"), "Halocline, halocline."]).save(shelf / "a.pdf")
     pdf([(18, "Second Survey")], [text]).mark(2, text).save(shelf / "b.pdf")
     desk.paper("noted", "title: Third Survey", text)
     desk.base.import_files(shelf)

@@ -73,6 +73,13 @@ def test_it_joins_a_source_and_only_fills_its_gaps(desk, tides, shelf, header):
     assert desk.base.pdf("mine") == shelf / "a.pdf"
 
 
+@pytest.mark.parametrize(("author", "sources"), [("Ana Ruiz", 1), ("Bo Lind", 2)])
+def test_a_short_title_needs_its_author_but_not_its_year(desk, pdf, shelf, author, sources):
+    desk.paper("mine", f"title: Sea Ice\nauthors: {author}\nyear: 2020")
+    desk.base.import_files(pdf([(18, "Sea Ice"), "Ana Ruiz", "© 2019"]).save(shelf / "a.pdf"))
+    assert len(desk.ids()) == sources
+
+
 def test_it_joins_by_the_stamp_of_arxiv(desk, pdf, shelf):
     desk.base.add_paper("1706.03762", offline=True)
     page = [(18, "Attention Is All You Need"), "arXiv:1706.03762v7 [cs.CL] 2 Aug 2023"]
