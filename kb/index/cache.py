@@ -22,6 +22,7 @@ T = TypeVar("T")
 Parameters = Sequence[object] | dict[str, object]
 HERE = Path(__file__).parent
 OLDEST_SQLITE = (3, 35)
+MANY_CHANGES = 1000  # rows
 DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 UNWRITABLE = (
     sqlite3.SQLITE_FULL,
@@ -48,6 +49,15 @@ def _seal(stamps: dict[str, int]) -> int | None:
 
 def _regexp(pattern: str, text: str) -> bool:
     return re.search(pattern, text) is not None
+
+
+def _empty_log(db: sqlite3.Connection) -> None:
+    """Or every later command would read the whole write-ahead log as it opens the index."""
+    [(patience,)] = db.execute("PRAGMA busy_timeout")
+    db.execute("PRAGMA busy_timeout = 100")  # it is not worth a long wait for a reader
+    with suppress(sqlite3.OperationalError):
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    db.execute(f"PRAGMA busy_timeout = {patience}")
 
 
 def healing(method: Callable[Concatenate["Index", P], T]) -> Callable[Concatenate["Index", P], T]:
@@ -164,11 +174,14 @@ class Index(threading.local):
         """One transaction, under the lock."""
         with self.lock(), self.db as db:
             db.execute("BEGIN IMMEDIATE")
-            self.is_writing = True
+            self.is_writing, before = True, db.total_changes
             try:
                 yield db
             finally:
                 self.is_writing = False
+            changes = db.total_changes - before
+        if changes > MANY_CHANGES:
+            _empty_log(db)
 
     def refresh(self, only: str | None = None) -> None:
         """Take in whatever changed on disk.

@@ -67,6 +67,13 @@ def test_a_query_and_a_grade_look_at_no_pdf(desk, tides, shelf):
     assert list(desk.base.library.cache.glob("pdfs-*")) == []
 
 
+def test_much_text_leaves_no_log_for_every_command_to_read(desk, pdf, shelf):
+    pages = ([f"Page {n} of the log book."] for n in range(1200))
+    desk.base.import_files(pdf(*pages).save(shelf / "a.pdf"))
+    assert desk.base.search("book")
+    assert (desk.base.library.cache / "index.sqlite-wal").stat().st_size < 100_000
+
+
 def test_edges_follow_the_sources(desk, tides, shelf):
     desk.paper("fronts", "title: Fronts in the Irish sea")
     desk.paper("named-in-the-text", "title: Spring tides mix the water column twice a month")
