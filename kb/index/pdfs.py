@@ -9,7 +9,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from hashlib import file_digest
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from typing import Any
 from kb.errors import KbError
 from kb.formats import limits
 from kb.formats.pdf.paper import VERSION, Paper, Reading
+from kb.index.cache import DAMAGED
 from kb.library.folder import UNSETTLED, Library, file_stamp
 from kb.model import Item
 from kb.model.highlights import Highlight
@@ -34,36 +35,45 @@ CREATE TABLE IF NOT EXISTS pictures (digest TEXT, path TEXT, png BLOB, PRIMARY K
 @contextmanager
 def pdf_cache(library: Library) -> Iterator["PdfCache"]:
     file = library.cache / f"pdfs-{VERSION}.sqlite"
+    for other in file.parent.glob("pdfs-*.sqlite"):
+        if other != file:
+            _delete(other)
     with closing(_connect(file)) as db:
         try:
             yield PdfCache(db)
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_CORRUPT:
+            if not _is_damage(error):
                 raise
-            _delete(file.parent)
+            _delete(file)
             raise KbError("A cache was damaged, and is now cleared. Run that again.") from None
 
 
 def _connect(file: Path) -> sqlite3.Connection:
-    """A cache that cannot be opened is made afresh, and on a full disk in memory."""
-    if not file.exists():
-        _delete(file.parent)  # those of other versions
-    for name in (file, file, ":memory:"):
-        db = None
+    """A damaged cache is made afresh, and one that cannot be written is kept in memory."""
+    for _ in range(2):
         try:
-            db = sqlite3.connect(name, timeout=60)
-            db.executescript(SCHEMA)
-            return db
-        except sqlite3.DatabaseError:
-            if db:
-                db.close()
-            _delete(file.parent)
-    raise KbError(f"{file} cannot be opened.")
+            return _opened(file)
+        except sqlite3.DatabaseError as error:
+            if _is_damage(error):
+                _delete(file)
+    return _opened(":memory:")
 
 
-def _delete(folder: Path) -> None:
-    for file in folder.glob("pdfs-*.sqlite*"):
-        file.unlink(missing_ok=True)
+def _opened(name: Path | str) -> sqlite3.Connection:
+    with ExitStack() as on_error:
+        db = on_error.enter_context(closing(sqlite3.connect(name, timeout=60)))
+        db.executescript(SCHEMA)
+        on_error.pop_all()
+        return db
+
+
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGED
+
+
+def _delete(file: Path) -> None:
+    for end in ("", "-wal", "-shm"):
+        Path(f"{file}{end}").unlink(missing_ok=True)
 
 
 class PdfCache:
