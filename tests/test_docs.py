@@ -1,5 +1,6 @@
 """What the manual shows, runs. docs/architecture.md says how a page marks it."""
 
+import inspect
 import re
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from kb.api import KnowledgeBase
 from kb.formats.readers import KINDS
 from kb_cli.commands.export import FORMATS
 from kb_cli.main import Commands
@@ -69,6 +71,22 @@ def test_every_command_is_documented():
     for name, command in Commands().items():
         for subcommand in getattr(command, "commands", [""]):
             assert f"kb {name} {subcommand}".strip() in manual
+
+
+def test_the_python_reference_has_every_method_with_its_arguments():
+    methods = {
+        name: list(inspect.signature(method).parameters)[1:]
+        for name, method in inspect.getmembers(KnowledgeBase, inspect.isfunction)
+        if not name.startswith("_")
+    }
+    reference = PAGES["docs/python.md"]
+    calls = {
+        name: re.findall(r"\w+", arguments)
+        for name, arguments in re.findall(r"`(\w+)\(([\w*, ]*)\)`", reference)
+    }
+    only_named = re.findall(r"`(\w+)`", reference.partition("## For a front end")[2])
+    assert {*calls, *only_named} - {"help"} == set(methods)
+    assert calls == {name: methods[name] for name in calls}
 
 
 @pytest.mark.parametrize(
