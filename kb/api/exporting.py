@@ -1,13 +1,18 @@
 """Writing a library for other programs."""
 
+from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kb.api.graph import Graph
 from kb.api.handle import clock
 from kb.api.reading import Reading
 from kb.errors import KbError, UsageError, did_you_mean
 from kb.model import Item
+
+if TYPE_CHECKING:
+    from kb.exporting.writers import Selection
 
 
 def export_formats() -> list[str]:
@@ -29,16 +34,16 @@ class Exporting(Graph, Reading):
     ) -> bytes:
         """What matches, in one of the `export_formats`. It is also written to `output`."""
         from kb.exporting.output import write_output
-        from kb.exporting.writers import WRITERS, Selection
+        from kb.exporting.writers import WRITERS
 
         if form not in WRITERS:
             hint = did_you_mean(form, WRITERS)
             raise UsageError(f'"{form}" is not one of the formats: {", ".join(WRITERS)}.{hint}')
-        items, writer = self.query(*expression), WRITERS[form]
-        if output and expression and not items and Path(output).is_file():
+        chosen, writer = self._selection(expression), WRITERS[form]
+        if output and expression and not chosen.items and Path(output).is_file():
             refusal = f"Nothing matches, so {output} is left as it is."
             raise KbError(" ".join([*self.hints(*expression), refusal]))
-        written = writer.write(Selection(self.index, items, bool(expression), clock()))
+        written = writer.write(chosen)
         content = written.encode() if isinstance(written, str) else written
         if output:
             write_output(self.library, Path(output), content, writer.suffixes, writer.opening)
@@ -46,9 +51,14 @@ class Exporting(Graph, Reading):
 
     def bibliography(self, *expression: str) -> list[Item]:
         """The sources that match, with all their fields and a `citekey` that no other has."""
-        from kb.exporting.writers import Selection
+        return self._selection(expression).sources()
 
-        return Selection(self.index, self.query(*expression), bool(expression), clock()).sources()
+    def _selection(self, expression: tuple[str, ...]) -> "Selection":
+        from kb.exporting.writers import Selection
+        from kb.query.search import search
+
+        find = partial(search, self.index, self._parse(expression), self.today())
+        return Selection(self.index, find, bool(expression), clock())
 
     def map_page(self, *expression: str) -> str:
         """The page that `view` writes."""

@@ -121,6 +121,12 @@ class Graph(Handle):
         self.index.refresh()
         return list(all_concepts(self.index).values())
 
+    def inferred_without(self) -> int:
+        """How many passages still waited for a vector when the graph last inferred its edges."""
+        from kb.search.similarity import waiting
+
+        return waiting(self.index)
+
     def related(self, item_id: Id, limit: int = 10) -> "list[Related]":
         """The nearest sources and cards by personalised PageRank, each with the reason."""
         from kb.graph.related import related

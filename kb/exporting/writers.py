@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from kb.model.text import escaped, to_csv
@@ -20,8 +21,14 @@ XML_ESCAPE = "&#{};"
 class Selection:
     """What to export, from an index that is fresh. `narrowed` means by a query."""
 
-    def __init__(self, index: Index, items: list[Found], narrowed: bool, now: datetime) -> None:
-        self.index, self.items, self.narrowed, self.now = index, items, narrowed, now
+    def __init__(
+        self, index: Index, find: Callable[[], list[Found]], narrowed: bool, now: datetime
+    ) -> None:
+        self.index, self._find, self.narrowed, self.now = index, find, narrowed, now
+
+    @cached_property
+    def items(self) -> list[Found]:
+        return self._find()
 
     def graph(self) -> Elements:
         from kb.graph.elements import elements, part
@@ -71,11 +78,11 @@ def _json(chosen: Selection) -> str:
 
 def _csv(chosen: Selection) -> str:
     from kb.graph.elements import node_of
-    from kb.graph.export import FIELDS, SharedFields
+    from kb.graph.export import FIELDS, shared_fields
     from kb.query.search import wholes
 
     nodes = map(node_of, wholes(chosen.index, chosen.items))
-    rows = map(SharedFields(chosen.index), nodes)
+    rows = (shared_fields(chosen.index, node) for node in nodes)
     return to_csv(FIELDS, (map(row.get, FIELDS) for row in rows))
 
 

@@ -74,6 +74,7 @@ def elements(index: Index, exact: bool = False) -> Elements:
     likeness = {
         Edge(start, "SIMILAR_TO", end): Likeness(score, reason)
         for start, end, score, reason in similar_pairs(index)
+        if start in nodes and end in nodes  # another process may have taken in a deletion
     }
     return Elements(nodes, [*edges, *likeness], likeness)
 

@@ -24,39 +24,34 @@ def web_address(url: str) -> str:
     return url if re.match(r"(?i)https?://[^/]", url) else ""
 
 
-class SharedFields:
+def shared_fields(index: Index, node: Node) -> dict[str, Any]:
     """What every format says of a node."""
-
-    def __init__(self, index: Index) -> None:
-        self._bodies = {key: body for key, _, body in catalog.texts(index)}
-
-    def __call__(self, node: Node) -> dict[str, Any]:
-        item = node.item
-        if item is None:
-            aliases = {"aliases": list(node.aliases)} if node.aliases else {}
-            return {"id": node.key, "type": node.kind, "title": node.title, **aliases}
-        fields: dict[str, Any] = {
-            "id": item.id,
-            "type": item.type,
-            "title": item.title,
-            "tags": item.tags,
-        }
-        if node.kind == "source":
-            fields |= {name: getattr(item, name) for name in SOURCE}
-            fields["url"] = web_address(item.url)
-        elif node.kind == "card":
-            card = split_card(self._bodies.get(node.key, ""))
-            code = card.snippet.code if card.snippet else ""
-            fields |= zip(CARD, (item.idea, card.question, card.answer, code), strict=True)
-            if card.snippet and card.snippet.language != "python":
-                fields["language"] = card.snippet.language
-        return fields
+    item = node.item
+    if item is None:
+        aliases = {"aliases": list(node.aliases)} if node.aliases else {}
+        return {"id": node.key, "type": node.kind, "title": node.title, **aliases}
+    fields: dict[str, Any] = {
+        "id": item.id,
+        "type": item.type,
+        "title": item.title,
+        "tags": item.tags,
+    }
+    if node.kind == "source":
+        fields |= {name: getattr(item, name) for name in SOURCE}
+        fields["url"] = web_address(item.url)
+    elif node.kind == "card":
+        card = split_card(catalog.body(index, node.key))
+        code = card.snippet.code if card.snippet else ""
+        fields |= zip(CARD, (item.idea, card.question, card.answer, code), strict=True)
+        if card.snippet and card.snippet.language != "python":
+            fields["language"] = card.snippet.language
+    return fields
 
 
 def node_records(index: Index, graph: Elements) -> Iterator[dict[str, Any]]:
-    names, shared_fields = node_names(graph.nodes), SharedFields(index)
+    names = node_names(graph.nodes)
     for key, node in graph.nodes.items():
-        yield shared_fields(node) | {"id": names[key], "kind": node.kind}
+        yield shared_fields(index, node) | {"id": names[key], "kind": node.kind}
 
 
 def to_json(index: Index, graph: Elements) -> str:

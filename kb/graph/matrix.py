@@ -29,10 +29,13 @@ def weighted(index: Index) -> Matrix:
     cells = [
         (row[start], row[end], strength(start, end, degrees.__getitem__))
         for start, _, end in edges
-        if end in row
+        if start in row and end in row
     ]
-    for start, end, score, _ in graph.similar_pairs(index):
-        cells.append((row[start], row[end], INFERRED * score))
+    cells += [
+        (row[start], row[end], INFERRED * score)
+        for start, end, score, _ in graph.similar_pairs(index)
+        if start in row and end in row
+    ]
     starts, ends, weights = zip(*cells, strict=True) if cells else ((), (), ())
     one_way = sparse.csr_matrix((weights, (starts, ends)), (len(keys), len(keys)), float)
     return Matrix(keys, len(items), one_way + one_way.T)

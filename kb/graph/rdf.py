@@ -12,7 +12,7 @@ from uuid import NAMESPACE_URL, uuid5
 from pyoxigraph import Literal, NamedNode
 
 from kb.graph.elements import Elements, Node
-from kb.graph.export import SharedFields
+from kb.graph.export import shared_fields
 from kb.index import Index
 from kb.index.methods import all_methods
 from kb.model import author_name
@@ -82,7 +82,7 @@ def _term(name: str) -> NamedNode:
 
 
 def _facts(index: Index, graph: Elements) -> Iterator[Fact]:
-    spaces, shared_fields = prefixes(index), SharedFields(index)
+    spaces = prefixes(index)
     iris = {key: _iri(spaces, node) for key, node in graph.nodes.items()}
     edges = defaultdict(list)
     for edge in graph.edges:
@@ -91,7 +91,7 @@ def _facts(index: Index, graph: Elements) -> Iterator[Fact]:
             edges[edge.end].append((PREDICATES[edge.relation], edge.start))
     for key, node in graph.nodes.items():
         yield from ((iris[key], predicate, iris[end]) for predicate, end in edges.pop(key, ()))
-        yield from _describe(iris[key], node, shared_fields(node), iris)
+        yield from _describe(iris[key], node, shared_fields(index, node), iris)
         if node.item and node.kind == "method":
             yield iris[key], "dcterms:description", all_methods(index)[node.item.id].summary
     for edge in graph.edges:

@@ -2,6 +2,7 @@
 
 import shutil
 from hashlib import blake2b
+from itertools import chain, islice, starmap
 from pathlib import Path
 
 from pyoxigraph import Quad, Store
@@ -13,6 +14,8 @@ from kb.index.concepts import all_concepts
 from kb.index.graph import edge_count
 from kb.library.files import Lock
 from kb.search import similarity
+
+BATCH = 100_000  # triples that are sorted in memory at a time
 
 
 def triple_store(index: Index) -> Store:
@@ -29,7 +32,9 @@ def triple_store(index: Index) -> Store:
 
 def _build(index: Index, folder: Path) -> Store:
     def fill(store: Store) -> Store:
-        store.bulk_extend(Quad(*triple) for triple in triples(index, elements(index)))
+        quads = starmap(Quad, triples(index, elements(index)))
+        for first in quads:
+            store.bulk_extend(chain([first], islice(quads, BATCH)))
         return store
 
     shutil.rmtree(folder.parent, ignore_errors=True)

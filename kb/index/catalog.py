@@ -69,6 +69,11 @@ def texts(index: Index) -> list[tuple[str, str, str]]:
     return index.rows(f"{sql} WHERE type != 'method'")
 
 
+def body(index: Index, key: str) -> str:
+    sql = "SELECT body FROM items JOIN words ON n = words.rowid WHERE key = ?"
+    return "".join(index.column(sql, [key]))
+
+
 def groups(index: Index) -> list[tuple[str, str]]:
     """Each card's key, with each group of siblings that it is in."""
     return index.rows("SELECT key, 'group:' || name FROM groups")

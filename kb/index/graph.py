@@ -1,16 +1,23 @@
 """Reading the graph's edges from the index. Nodes go by key."""
 
+from sys import intern
+
 from kb.index import Index
+from kb.index.cache import healing
 from kb.index.catalog import KINDS, UNUSED_METHODS
 from kb.model import Edge
 
 DRAWS_ON = "relation IN ('FROM', 'MENTIONS', 'RUNS')"  # from a card to its sources and methods
 
 
+@healing
 def edges(index: Index) -> list[Edge]:
     """Every edge as the files declare it, so its end may not exist."""
     sql = f"SELECT * FROM edges WHERE start NOT IN ({UNUSED_METHODS}) ORDER BY 1, 2, 3"
-    return list(map(Edge._make, index.rows(sql)))
+    # Most names are on many edges, and need be in memory only once.
+    return [
+        Edge(intern(a), intern(relation), intern(b)) for a, relation, b in index.db.execute(sql)
+    ]
 
 
 def edge_count(index: Index) -> int:
@@ -29,12 +36,15 @@ def edges_at(index: Index, key: str, broken: bool = False) -> list[tuple[str, st
     )
 
 
+@healing
 def similar_pairs(index: Index) -> list[tuple[str, str, float, str]]:
     """Each pair of like items once, with its score and a reason that may be shared."""
-    return index.rows(
-        "SELECT min(start, end), max(start, end), max(score), reason FROM similar"
-        " GROUP BY 1, 2 ORDER BY 1, 2"
+    rows = index.db.execute(
+        "SELECT start, end, score, reason FROM similar AS edge WHERE start < end"
+        " OR NOT EXISTS (SELECT 1 FROM similar WHERE start = edge.end AND end = edge.start)"
+        " ORDER BY start, end"
     )
+    return [(intern(min(a, b)), intern(max(a, b)), score, intern(why)) for a, b, score, why in rows]
 
 
 def similar_to(index: Index, key: str) -> dict[str, float]:

@@ -42,8 +42,8 @@ def update(index: Index, exact: bool = False) -> None:
     store.update(index, pdfs=None)
     model = active_model()
     method = model.vector_file.name if model else "words"
-    last_method, drift, waiting = _state(index)
-    if method == last_method and not (waiting or (exact and drift) or _has_news(index)):
+    last_method, drift, backlog = _state(index)
+    if method == last_method and not (backlog or (exact and drift) or _has_news(index)):
         return
     meaning = None
     if model:
@@ -80,6 +80,11 @@ def update(index: Index, exact: bool = False) -> None:
 def state(index: Index) -> str:
     """Differs once any item has been indexed again, or the same items may have other edges."""
     return f"{store.version(index)} {_state(index)}"
+
+
+def waiting(index: Index) -> int:
+    """How many passages had no vector yet when the edges were last inferred."""
+    return _state(index)[2]
 
 
 def _state(index: Index) -> tuple[str, int, int]:

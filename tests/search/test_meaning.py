@@ -156,3 +156,12 @@ def test_a_folder_that_holds_no_model(desk, tmp_path, monkeypatch):
     with pytest.raises(KbError, match="cannot be read"):
         desk.base.embed()
     assert desk.base.waiting_passages() is None
+
+
+def test_the_graph_infers_by_meaning_once_it_is_on(cards):
+    cards.card(3, "title: L1 and L2 regularization of regression", "")
+    cards.card(4, "title: penalised least squares", "")
+    assert cards.base.related(3) == []
+    cards.base.embed()
+    near = {other.item.id: other.reason for other in cards.base.related(3)}
+    assert near["4"] == "alike in subject" and "2" not in near

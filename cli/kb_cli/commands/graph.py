@@ -1,14 +1,17 @@
 """kb graph"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from kb_cli.arguments import Expression, Format, ItemId, completer
 from kb_cli.context import reading
 from kb_cli.render import listing
-from kb_cli.terminal import counted, say
+from kb_cli.terminal import counted, remark, say
+
+if TYPE_CHECKING:
+    from kb.api import KnowledgeBase
 
 app = typer.Typer(
     help="Ask the graph: neighbours, paths, plans, topics, a map.", rich_markup_mode=None
@@ -27,6 +30,7 @@ def related(
     """
     with reading() as base:
         near = base.related(item_id, limit)
+    _mention_backlog(base)
     listing.list_noted(
         [other.item for other in near],
         form,
@@ -48,6 +52,7 @@ def path(
     """
     with reading() as base:
         hops = base.path(start, end)
+    _mention_backlog(base)
     records: list[dict[str, Any]] = [
         (listing.record(node.item) if node.item else {"type": node.kind, "tags": []})
         | {"id": name, "title": node.title, "link": link}
@@ -85,6 +90,7 @@ def topics(form: Format = "table") -> None:
     """
     with reading(label="Finding topics") as base:
         groups = base.topics()
+    _mention_backlog(base)
     records: list[dict[str, Any]] = [
         {"id": str(number), "name": name, "size": len(items), "items": [item.id for item in items]}
         for number, (name, items) in enumerate(groups, 1)
@@ -100,6 +106,13 @@ def topics(form: Format = "table") -> None:
     listing.show(
         records, form, ("id", "name", "size", "items"), columns, "No items are linked or alike yet."
     )
+
+
+def _mention_backlog(base: "KnowledgeBase") -> None:
+    if waiting := base.inferred_without():
+        remark(
+            f"Compared by words alone so far: {counted(waiting, 'passage')}. To finish: kb embed"
+        )
 
 
 def _some(ids: list[str]) -> str:
