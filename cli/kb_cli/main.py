@@ -14,12 +14,16 @@ from kb.errors import KbError, UsageError
 from kb_cli.context import library_option
 from kb_cli.terminal import remark
 
-# In the order of --help.
-COMMANDS = """
-    init import search query embed show open highlights review serve due grade undo suspend
-    resume stats optimize run methods check trust add edit mv merge rm restore tag duplicates
-    gaps graph neo4j cypher sparql export
-""".split()
+# As --help lists them.
+SECTIONS = {
+    "Start": "init import add serve",
+    "Review": "review due grade undo suspend resume stats optimize",
+    "Find and read": "search query show open highlights graph gaps embed",
+    "Tidy": "edit tag mv merge duplicates rm restore",
+    "Run code": "run methods check trust",
+    "Share": "export sparql neo4j cypher",
+}
+COMMANDS = " ".join(SECTIONS.values()).split()
 
 
 class Commands(Mapping[str, Any]):
@@ -60,6 +64,16 @@ class Root(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return COMMANDS  # without loading each
 
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in SECTIONS.items():
+            rows = [
+                (name.ljust(width), self.commands[name].get_short_help_str(limit=200))
+                for name in names.split()
+            ]
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
@@ -84,12 +98,12 @@ def root(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Your reading log as a graph, with spaced review and methods that run.
+    """Remember what you read. `kb COMMAND --help` has options and an example.
 
     \b
-    kb query tag:survival_analysis
+    kb init && kb import log.md
     kb review
-    kb run card 427
+    kb search "what was that about?"
     """
 
 

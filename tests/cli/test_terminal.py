@@ -7,6 +7,8 @@ import sys
 
 import pexpect
 
+from kb_cli.main import COMMANDS
+
 
 def start(desk, command, columns=80):
     environment = os.environ | {"TERM": "xterm", "NO_COLOR": "1"}
@@ -53,4 +55,5 @@ def test_help_loads_no_machinery_and_cuts_no_summary(desk):
     )
     assert "typer" in done.stderr.split()
     assert not {"logging", "kb.library.merge", "kb.index"} & set(done.stderr.split())
-    assert "..." not in done.stdout.partition("Commands:")[2]
+    listed = done.stdout.partition("\nStart:\n")[2]
+    assert re.findall(r"(?m)^  (\w+)  +[A-Z].*\w\.$", listed) == COMMANDS  # a line for each

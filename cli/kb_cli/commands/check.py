@@ -14,7 +14,7 @@ def check(
     no_run: Annotated[bool, typer.Option("--no-run", help="Run no snippet.")] = False,
     timeout: Timeout = TIME_LIMIT,
 ) -> None:
-    """Check files and links, and run every snippet and each of your own methods.
+    """Check files and links, and run all snippets and your methods.
 
     A snippet is code, and runs with your rights. In a cloned library it waits for `kb trust`.
     """

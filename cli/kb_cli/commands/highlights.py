@@ -9,7 +9,7 @@ FIELDS = ("id", "page", "colour", "quote", "comment", "picture")
 
 
 def highlights(item_id: ItemId, form: Format = "table") -> None:
-    """List what you marked in a source, with the ids from which to make cards.
+    """List what you marked in a source, with ids to make cards of.
 
     Example: kb highlights hu-2021
     """

@@ -26,7 +26,7 @@ def serve(
         bool, typer.Option("--revoke", help="Unpair every device, and serve nothing.")
     ] = False,
 ) -> None:
-    """Review, read and write in a browser, at the desk or on a phone.
+    """Review, read and write in a browser or on a phone.
 
     It prints its address, and runs until Ctrl-C. Keep that address to yourself.
 
