@@ -3,11 +3,13 @@
 import html
 import random
 import re
+import resource
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import ExitStack
 from http.client import HTTPConnection
 from pathlib import Path
@@ -18,6 +20,18 @@ from libraries import notes, write_library
 from timing import Job, head, isolate, once, row
 
 RUNS, REQUESTS = 7, 5  # rounds, and requests of each kind in a round
+
+Taken = tuple[float, float]  # seconds on the clock, and of processor time
+
+
+def middle(runs: Iterable[Taken]) -> Taken:
+    clock, processor = map(median, zip(*runs, strict=True))
+    return clock, processor
+
+
+def command_time(job: Job) -> Taken:
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    return once(job).seconds, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 class Served:
@@ -33,6 +47,7 @@ class Served:
         server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         stack.enter_context(server)
         stack.callback(server.terminate)
+        self.processor = ~server.pid << 3 | 2  # Linux's id for the CPU clock of a process
         address = urlsplit(server.stdout.readline().decode().strip())
         self.connection = HTTPConnection(address.netloc)
         self.connection.request("GET", f"/?{address.query}")
@@ -43,23 +58,23 @@ class Served:
         self.headers["Content-Type"] = "application/x-www-form-urlencoded"
         self.questions = [note.question.split() for note in notes(100, seed=0)]
 
-    def ask(self, path: str, **form: str) -> float:
-        """The milliseconds until the last byte of the page."""
-        start = time.perf_counter()
+    def ask(self, path: str, **form: str) -> Taken:
+        """Until the last byte of the page. The processor time is the server's."""
+        start, used = time.perf_counter(), time.clock_gettime(self.processor)
         self.connection.request("POST" if form else "GET", path, urlencode(form), self.headers)
         with self.connection.getresponse() as reply:
             self.page = reply.read().decode()
             assert reply.status == 200, self.page
-        return (time.perf_counter() - start) * 1000
+        return time.perf_counter() - start, time.clock_gettime(self.processor) - used
 
-    def act(self, action: str) -> float:
+    def act(self, action: str) -> Taken:
         here = html.unescape(re.search(r'data-address="([^"]+)"', self.page)[1])
         taken = self.ask(here, turn=re.search(r'"turn" value="(\w+)"', self.page)[1], action=action)
         assert action == "reveal" or f"<strong>{action}</strong>" in self.page
         return taken
 
-    def round(self, dice: random.Random) -> dict[str, tuple[float, float]]:
-        """For each piece of work, the milliseconds over HTTP and by command."""
+    def round(self, dice: random.Random) -> dict[str, tuple[Taken, Taken]]:
+        """For each piece of work, the time over HTTP and by command."""
         cards = [str(dice.randint(1, self.cards)) for _ in range(REQUESTS)]
         words = [" ".join(dice.choice(self.questions)[:3]) for _ in range(REQUESTS)]
         self.connection.close()  # the server drops one that is idle for long
@@ -75,7 +90,7 @@ class Served:
             [Job([*self.kb, "search", text]) for text in words],  # each takes its own time
         ]
         return {
-            name: (median(times), median(once(job).seconds * 1000 for job in same))
+            name: (middle(times), middle(map(command_time, same)))
             for (name, times), same in zip(served.items(), jobs, strict=True)
         }
 
@@ -88,10 +103,16 @@ def main(scratch: Path, sizes: list[int]) -> None:
             for size, server in servers.items():
                 for name, pair in server.round(dice).items():
                     rounds[name, size] += [pair] if number else []
-    head("work", "items", "kb serve", "command", "ratio")
+    head("work", "items", "kb serve", "command", "ratio", "CPU: kb serve", "command", "ratio")
     for (name, size), pairs in sorted(rounds.items()):
-        served, command = map(median, zip(*pairs, strict=True))
-        row(name, f"{size:,}", f"{served:.1f} ms", f"{command:,.0f} ms", f"{command / served:.0f}x")
+        cells = []
+        for served, command in zip(*map(middle, zip(*pairs, strict=True)), strict=True):
+            cells += (
+                f"{served * 1e3:.1f} ms",
+                f"{command * 1e3:,.0f} ms",
+                f"{command / served:.1f}x",
+            )
+        row(name, f"{size:,}", *cells)
 
 
 if __name__ == "__main__":
