@@ -20,6 +20,7 @@ def test_a_grade_that_is_sent_many_times_counts_once(desk, served):
     with ThreadPoolExecutor() as pool:
         sent = [pool.submit(served.owner.post, here, turn=turn, action="good") for _ in range(5)]
     assert all("Second" in reply.result().text for reply in sent)
+    served.owner.post(here, turn=turn, action="good")  # and once more, after the replies
     assert [card.reviews for card in desk.base.query()] == [1, 0]
 
 
