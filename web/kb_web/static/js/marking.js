@@ -64,16 +64,21 @@ function offerSelection() {
   offer({ page: sheet.number, rectangles, quote }, found.at(-1));
 }
 
+// Dragged into a margin, a selection would jump to an end of the page. This covers the margins,
+// and stands in the text where the selection last was.
+const margin = Object.assign(document.createElement("div"), { className: "margin" });
 let settling;
 let pressed = false;
 document.addEventListener("selectionchange", () => {
   clearTimeout(settling);
   if (!pressed) settling = setTimeout(offerSelection, 120);
+  else getSelection().focusNode?.parentElement?.closest(".textLayer > span")?.after(margin);
 });
 holder.addEventListener("mousedown", () => (pressed = true));
 document.addEventListener("mouseup", () => {
   if (pressed) offerSelection();
   pressed = false;
+  margin.remove();
 });
 toolbar.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the selection
 
