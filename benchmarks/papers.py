@@ -84,11 +84,12 @@ def imports(papers: list[Path], count: int, scratch: Path, every: int) -> Path:
     assert len(list(library.glob("papers/*"))) == count
     row(
         f"{count:,}{'' if every else ', none highlighted'}",
-        first,
-        f"{peer.seconds * scale:,.0f} s",
-        f"{peer.seconds * scale / first.seconds:.1f}x",
+        f"{first.cpu:.1f} s, {first.megabytes:.0f} MB",
+        f"{peer.cpu * scale:,.1f} s",
         f"{peer.cpu * scale / first.cpu:.1f}x",
-        f"{again.seconds * 1000:,.0f} ms, 1/{first.seconds / again.seconds:.0f}",
+        f"{peer.seconds * scale / first.seconds:.1f}x",
+        f"{again.cpu * 1000:,.0f} ms, 1/{first.cpu / again.cpu:.0f}",
+        f"1/{first.seconds / again.seconds:.0f}",
     )
     return library
 
@@ -118,7 +119,7 @@ def main(folder: str = "") -> None:
     papers = [paper for paper in found if len(pypdfium2.PdfDocument(paper)) <= LONGEST][: SIZES[0]]
     with tempfile.TemporaryDirectory() as scratch:
         isolate(scratch)
-        head("PDFs", "kb", "pdfannots", "ratio", "in CPU time", "unchanged")
+        head("PDFs", "kb", "pdfannots", "ratio", "by the clock", "unchanged", "by the clock")
         imports(papers, SIZES[0], Path(scratch), every=0)
         libraries = [imports(papers, size, Path(scratch), MARKED_PAGES) for size in SIZES]
         other_commands(libraries[-1], Path(scratch))
