@@ -118,6 +118,12 @@ def test_a_card_by_command_and_its_passage_when_forgotten(desk, tides, shelf):
     assert desk.base.sections(cloze).question == "{{c1::Neap}} tides leave it in {{c2::layers}}"
 
 
+def test_a_stored_highlight_keeps_the_id_that_cards_name_it_by(desk):
+    desk.paper("p", body="- [p. 6, yellow](#at378x246x521x256x118x232x360x243)\n  > Words\n")
+    # printf '6 ((378, 246, 521, 256), (118, 232, 360, 243))' | b2sum --length 24
+    assert [highlight.id for highlight in desk.base.highlights("p")] == ["ebc173"]
+
+
 def test_one_made_in_kb_is_not_doubled_by_the_pdfs(desk, tides, shelf):
     desk.base.import_files(tides.save(shelf / "a.pdf"))
     for _ in range(2):
