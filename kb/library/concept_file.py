@@ -16,7 +16,7 @@ class ConceptFile:
 
     def __init__(self, text: str, path: str) -> None:
         self.line_end = "\r\n" if "\r\n" in text else "\n"
-        text = text.replace("\r\n", "\n")
+        text = re.sub("\r\n?", "\n", text)
         refuse_conflict(text, path)
         source, self.body, line, _ = split_front_matter(text, path, strict=True)
         self.header = header = Header(source, path, line)

@@ -40,7 +40,9 @@ def runs(method: Method, imported: str) -> bool:
     if not f"{imported}.".startswith(f"{method.package}."):
         return False
     name = imported[len(method.package) + 1 :].partition(".")[0]
-    return not method.exports or name in method.exports
+    # A library's method is its whole module. One of kb's shares its package with its family.
+    is_whole_module = not method.exports and not method.package.startswith("kb.methods.")
+    return is_whole_module or name in method.exports
 
 
 def _public(parts: list[str]) -> str:

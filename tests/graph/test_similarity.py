@@ -68,7 +68,8 @@ def test_a_text_without_spaces(desk):
 
 
 def test_the_users_own_link_comes_first(titles):
-    titles.paper("twin", f"title: {TITLES['pool1']}")
+    for name in ("pool1", "twin"):
+        titles.paper(name, f"title: {TITLES['pool1']}\ntags: [a, b, c, d, e, f, g, h]")
     titles.paper("odd2", "title: Fugue\nlinks: [pool1]")
     assert [other.item.id for other in titles.base.related("pool1", 2)] == ["odd2", "twin"]
 
