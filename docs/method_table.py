@@ -8,7 +8,7 @@ from kb.methods.catalog import methods
 HEAD = """# Every method
 
 Run a method's worked example with `kb run method NAME`, and a card with `kb run card ID`. If it
-needs an extra, [install that first](methods.md#extras). `python docs/method_table.py` prints this
+needs an extra, [install that first](../README.md#extras). `python docs/method_table.py` prints this
 page.
 
 | method | source | cards that run it, or else name it | extra | checked against |
