@@ -25,7 +25,7 @@ from kb.model import Event, Item, key
 if TYPE_CHECKING:
     from kb.library.document import Document
     from kb.library.records import Records
-    from kb.library.removed import Removed
+    from kb.library.removed import Kept, Removed
     from kb.model.identity import Finder
 
 
@@ -235,23 +235,41 @@ class Draft:
         self.change.delete(path)
         return self._free_name(path)
 
-    def move(self, ids: Mapping[str, str]) -> int:
+    def relink(self, ids: Mapping[str, str]) -> list[Item]:
+        """Point links at new ids, in removed items too. Returns the others that had such links."""
+        from kb.markup.links import following
+
+        referrers = self.referrers(*ids) if ids else []
+        for item in referrers:
+            self.update(following(item, ids))
+        for kept in self.removed.all if ids else ():
+            self.removed.update(kept, following(kept.document.item, ids))
+        return referrers
+
+    def move_removed(self, kept: "Kept", new_id: str) -> None:
+        """Change a removed item's id. Its history and import records follow, but no link."""
+        item = kept.document.item
+        uids = item.uid or (key(item.id),) * item.is_card
+        for base in self.records.of(item.id):
+            if base.uid in item.uid or not (base.uid or item.uid):
+                self.records.set(base, id=new_id, uid=base.uid or next(iter(uids), ""))
+        self.removed.update(kept, item._replace(id=new_id, uid=uids))
+
+    def move(self, ids: Mapping[str, str], removed: "Mapping[Kept, str] | None" = None) -> int:
         """Change ids all at once, so that two can be swapped. No new one is another item's.
 
         Links, history and import records follow. Returns how many items' links did.
         """
-        from kb.markup.links import following
-
-        ids = {key(old): new for old, new in ids.items()}
-        referrers = self.referrers(*ids) if ids else []
-        for item in referrers:
-            self.update(following(item, ids))
+        ids, removed = {key(old): new for old, new in ids.items()}, removed or {}
+        referrers = self.relink({key(k.document.item.id): new for k, new in removed.items()} | ids)
         files = {old: self._existing(old) for old in ids}
         for base in self.records.of(*ids) if ids else ():
             file = files[key(base.id)]
             if not base.uid or base.uid in file.uids:
                 uid = base.uid or next(iter(file.uids), "")
                 self.records.set(base, id=ids[key(base.id)], uid=uid)
+        for kept, new in removed.items():
+            self.move_removed(kept, new)
         for old in ids:
             self.remove(old)
         for old, file in files.items():

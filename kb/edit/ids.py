@@ -35,6 +35,12 @@ def free_id(wanted: str, taken: Callable[[str], bool]) -> str:
     return next(itertools.filterfalse(taken, candidates))
 
 
+def id_aside(title: str, taken: Callable[[str], bool]) -> str:
+    """An id of words for an item whose own has gone to another."""
+    words = slug(title)
+    return free_id(f"card-{words}" if words[0].isdigit() else words, taken)
+
+
 def new_id(item: Item, taken: Callable[[str], bool]) -> str:
     """An id for a source or an idea. None is a number, since those are for cards."""
     words = " ".join(word for word in plain_words(item.title) if word not in SMALL_WORDS)

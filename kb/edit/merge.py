@@ -22,10 +22,10 @@ def merge(draft: Draft, keep_id: str, other_id: str) -> int:
         raise KbError(f"{keep.id} cannot be merged with itself.")
     if keep.is_card != other.is_card:
         raise KbError(f"Of {keep.id} and {other.id}, one is a card and one a source.")
-    referrers = [item for item in draft.referrers(other.id) if item not in (keep, other)]
     ids = {key(other.id): keep.id}
+    referrers = [item for item in draft.relink(ids) if item not in (keep, other)]
     for item in referrers:
-        draft.update(_once_each(following(item, ids)))
+        draft.update(_once_each(draft.require(item.id)))
     uids = draft.uids(other.id)
     for base in draft.records.of(other.id):
         if not base.uid or base.uid in uids:

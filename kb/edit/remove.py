@@ -1,16 +1,19 @@
 """Removing items, and bringing them back.
 
-Links to a removed item, its events and its import records stay as they are, and wait for it.
+Links to a removed item, its events and its import records wait for it. Where a log renumbers its
+cards, a removed one moves with them.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from kb.edit.draft import Draft
-from kb.edit.ids import free_id, slug
+from kb.edit.ids import id_aside
 from kb.errors import KbError, did_you_mean
 from kb.library.document import Document
-from kb.markup.links import targets
+from kb.library.folder import file_key
+from kb.markup.links import NUMBER, targets
 from kb.model import key, renamed_tags
 
 
@@ -43,27 +46,25 @@ def remove(draft: Draft, item_ids: Sequence[str]) -> list[Removal]:
 
 def restore(draft: Draft, item_id: str) -> str:
     """Returns its id, which is another if its own has been taken since."""
-    if not (kept := draft.removed.named(item_id)):
+    formerly = (k for k in reversed(draft.removed.all) if file_key(k.place) == key(item_id))
+    if not (kept := draft.removed.named(item_id) or next(formerly, None)):
         hint = did_you_mean(item_id, (kept.document.item.id for kept in draft.removed.all))
         raise KbError(f'No removed item has the id "{item_id}".{hint} `kb restore` lists them.')
-    path, item = kept.document.path, kept.document.item
+    path, item, stored = kept.document.path, kept.document.item, kept.document.item
     if item.is_card and (holder := next(filter(None, map(draft.holder, item.uid)), None)):
         raise KbError(
             f"{item.id} is in the library again, as {holder}. Its old text is in {kept.place}."
         )
     if draft.taken(item.id):
-        words = slug(item.title or item.id)
-        name = free_id(f"card-{words}" if words[0].isdigit() else words, draft.used)
-        for base in draft.records.of(item.id):
-            if base.uid in item.uid or not (base.uid or item.uid):
-                draft.records.set(base, id=name, uid=base.uid or key(item.id) * item.is_card)
-        item = item._replace(id=name, uid=item.uid or (key(item.id),) * item.is_card)
-        path = f"{path.rpartition('/')[0]}/{name}.md"
+        draft.move_removed(kept, id_aside(item.title or item.id, draft.used))
+        item = kept.document.item
+    name = file_key(path)
+    if name != key(item.id) and (draft.taken(name) or re.fullmatch(NUMBER, name)):
+        path = f"{path.rpartition('/')[0]}/{item.id}.md"
     if renames := draft.settings.renamed_tags:
         item = item._replace(tags=renamed_tags(item.tags, renames))
-    same = item == kept.document.item
     draft.change.write(
-        path, draft.change.before[kept.place] if same else kept.document.saying(item)
+        path, draft.change.before[kept.place] if item == stored else kept.document.saying(item)
     )
     draft.change.moved_from[path] = kept.place
     draft.change.delete(kept.place)

@@ -258,8 +258,7 @@ def _merge_removed(rules: Rules, at: int, base: Base, old: Item) -> bool:
     ours = kept.document.item
     merged = merge_fields(ours, run.retagged(old), run.retagged(theirs))[0]
     merged = merged._replace(body=_fitting(rules.merge_body(ours, old.body, theirs.body).text))
-    if merged != ours:
-        rules.draft.change.write(kept.place, kept.document.saying(merged))
+    removed.update(kept, merged)
     if merged.body != ours.body:
         message = (
             f"has new text for {ours.id}, which you removed. It comes with: kb restore {ours.id}"

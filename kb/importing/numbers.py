@@ -1,10 +1,11 @@
 """Giving a log's cards their numbers, and making room for them."""
 
-from kb.edit.ids import free_id, slug
+from kb.edit.ids import id_aside
 from kb.errors import KbError
 from kb.importing.merge import outcome
 from kb.importing.subjects import Subjects
 from kb.library.document import new_text
+from kb.library.removed import Kept
 from kb.model import key
 from kb.model.titles import likeness
 
@@ -29,12 +30,12 @@ def renumber(log: Subjects) -> None:
             refused[behind] = f"card {wanted[at]} has yet to move to its own new number."
             stuck.append(behind)
     moves = {name: log.entries[at].id for at, name in wanted.items() if name and at not in refused}
-    numbers = (number for number, at in by_number.items() if at not in refused)
+    numbers = [number for number, at in by_number.items() if at not in refused]
     in_the_way = [n for n in numbers if n not in moves and n not in log.elsewhere and draft.get(n)]
     asides = _make_room(log, in_the_way)
     moves |= asides
     log.rules.done |= {key(new): f"was {draft.require(old).id}" for old, new in moves.items()}
-    draft.move(moves)
+    draft.move(moves, _moves_of_removed(log, moves, numbers))
     for number, name in asides.items():
         log.run.report.aside[number] = outcome(draft, name)
 
@@ -79,14 +80,37 @@ def _make_room(log: Subjects, numbers: list[str]) -> dict[str, str]:
             draft.remove(number)
             replaced.append(base)
             continue
-        words = slug(outcome(draft, number).title)
-        words = f"card-{words}" if words[0].isdigit() else words
-        taken.add(name := free_id(words, lambda name: name in taken or draft.used(name)))
+        title = outcome(draft, number).title
+        taken.add(name := id_aside(title, lambda name: name in taken or draft.used(name)))
         asides[number] = name
         if base and not listed:  # so that it moves again if it returns to its number
             records.set(base, item=base.item._replace(id=name))
     records.drop(replaced)
     return asides
+
+
+def _moves_of_removed(log: Subjects, moves: dict[str, str], numbers: list[str]) -> dict[Kept, str]:
+    """A removed card follows its line or steps aside too, so that links to it lead to no other."""
+    draft, taken = log.draft, {*numbers, *map(key, moves.values())}
+    found: dict[Kept, str] = {}
+    for at, base in log.found.items():
+        number = key(log.entries[at].id)
+        if number == key(base.item.id) or log.run.item_id(base):
+            continue
+        kept = draft.removed.holding(base.uid or key(base.id))
+        free = number in moves or not draft.taken(number)
+        if kept and free and not draft.taken(kept.document.item.id):
+            found[kept] = log.entries[at].id
+            taken.add(number)
+    unlisted = set(log.rules.record.bases).difference(log.found.values())
+    for number in sorted(taken):
+        if (kept := draft.removed.named(number)) and kept not in found and not draft.taken(number):
+            title = kept.document.item.title or number
+            taken.add(name := id_aside(title, lambda name: name in taken or draft.used(name)))
+            found[kept] = name
+            for base in set(draft.records.of(number)).intersection(unlisted):
+                draft.records.set(base, item=base.item._replace(id=name))  # as in `_make_room`
+    return found
 
 
 def _delete_copies(log: Subjects) -> None:

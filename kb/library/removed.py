@@ -3,20 +3,21 @@
 import os
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple
 
 from kb.errors import FileError
 from kb.library.change import Change
 from kb.library.document import Document
 from kb.library.folder import ITEM_SUFFIXES
-from kb.model import key
+from kb.model import Item, key
 
 FOLDER = ".removed"
 
 
-class Kept(NamedTuple):
+@dataclass(eq=False)
+class Kept:
     place: str  # .removed/1/cards/427.md, where the figure tells files of one path apart
     document: Document  # with its old path
 
@@ -52,6 +53,13 @@ class Removed:
 
     def holding(self, uid: str) -> Kept | None:
         return self._by_name.get(("uid", uid), [None])[-1]
+
+    def update(self, kept: Kept, item: Item) -> None:
+        if item.id != kept.document.item.id:
+            vars(self).pop("_by_name", None)
+        if item != kept.document.item:
+            self._change.write(kept.place, text := kept.document.saying(item))
+            kept.document = Document(text, kept.document.path)
 
     def keep(self, path: str, text: str) -> None:
         places = (f"{FOLDER}/{number}/{path}" for number in count(1))
