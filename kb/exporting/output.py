@@ -32,7 +32,8 @@ def check_output(library: Library, path: Path, suffixes: str, opening: bytes = b
     if not target.exists():
         return target
     advice = "Choose another name, or delete the file first."
-    if target in imported_files(library):
+    # By the file and not its name, since a disk may ignore letter case.
+    if any(os.path.exists(file) and target.samefile(file) for file in imported_files(library)):
         raise UsageError(f"{path} is a file that you import from, and may hold more. {advice}")
     with target.open("rb") as file:
         start = file.read(200)
