@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kb.index import Index, catalog
-from kb.markup.sections import has_answer
+from kb.markup.cloze import blanked, numbers
+from kb.markup.sections import has_answer, split_card
 from kb.model import Item
 from kb.model.identity import identity
 from kb.model.titles import CROWD, in_series, likeness, stems, title_key
@@ -113,12 +114,19 @@ def _as_cards(index: Index, pair: list[Found]) -> str:
     """Also puts the card to keep first."""
     if likeness(pair[0].title, pair[1].title, loosely=True) < 0.45:
         return ""
-    written = {card.key: has_answer(index.library.read(str(card.path))) for card in pair}
+    files = {card.key: index.library.read(str(card.path)) for card in pair}
+    written = {name: has_answer(file) for name, file in files.items()}
     pair.sort(key=lambda card: (not written[card.key], card.idea, -card.reviews))
     keep, other = pair
     if other.idea and not keep.idea:
         return f"an idea beside its {'written ' * written[keep.key]}card"
-    if title_key(keep.title) == title_key(other.title):
+    first, second = (_in_full(files[card.key]) or card.title for card in pair)
+    if title_key(first) == title_key(second):
         return "the same title"
-    close = likeness(keep.title, other.title, loosely=True) > 0.9
-    return "nearly the same title" if close else ""
+    return "nearly the same title" if likeness(first, second, loosely=True) > 0.9 else ""
+
+
+def _in_full(card: Item) -> str:
+    """A cloze card's title with what it hides, in which alone two cards may differ."""
+    text = card.title or split_card(card.body).question
+    return blanked(text) if numbers(text) else ""
