@@ -29,6 +29,7 @@ class Editing(Handle):
         sources: Id | Iterable[Id] = (),
         requires: Id | Iterable[Id] = (),
         image: str | PathLike[str] | None = None,
+        dry_run: bool = False,
     ) -> str:
         """Write a new card, or the idea that has this title, and return its id.
 
@@ -41,7 +42,7 @@ class Editing(Handle):
 
         card = Item(str(id), "card", " ".join((title or question).split()))
         card = card._replace(tags=texts(tags), sources=texts(sources), requires=texts(requires))
-        with editing(self.index) as draft:
+        with editing(self.index, dry_run) as draft:
             body = card_body(question, with_picture(draft, answer, image))
             return add_card(draft, card._replace(body=body), keep_title=bool(title))
 
@@ -105,12 +106,12 @@ class Editing(Handle):
                 update_fields(draft, str(item_id), fields)
         return self.get(item_id)
 
-    def move(self, old: Id, new: Id) -> int:
+    def move(self, old: Id, new: Id, *, dry_run: bool = False) -> int:
         """Change an id, with its links and history. Returns how many files' links followed."""
         from kb.edit.draft import editing
         from kb.edit.move import move
 
-        with editing(self.index) as draft:
+        with editing(self.index, dry_run) as draft:
             return move(draft, str(old), str(new))
 
 

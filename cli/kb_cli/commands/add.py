@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from kb_cli.arguments import completer
-from kb_cli.context import open_library
+from kb_cli.arguments import DryRun, completer
+from kb_cli.context import changing, open_library
 from kb_cli.terminal import counted, remark, say
 from kb_cli.waiting import working
 
@@ -50,6 +50,7 @@ def card(
     hide: Annotated[
         list[str] | None, typer.Option(metavar="WORDS", help="Of the highlight, for a cloze.")
     ] = None,
+    dry_run: DryRun = False,
 ) -> None:
     """Write a new card, or the idea that has this title, and print its id.
 
@@ -57,29 +58,31 @@ def card(
     those still at risk."
     """
     if highlight or hide:
-        if not (highlight and sources) or sources[1:] or card_id or requires or image:
+        if not (highlight and sources) or sources[1:] or card_id or requires or image or dry_run:
             raise typer.BadParameter(
-                "give --highlight with one --from, and without --id, --requires or --image."
+                "give --highlight with one --from, "
+                "and without --id, --requires, --image or --dry-run."
             )
         make, source = open_library().card_from_highlight, sources[0]
         say(make(source, highlight, question or title, answer, hide=hide or (), tags=_listed(tags)))
         return
     if not (title or question).strip():
         raise typer.BadParameter("give a title or a --question.")
-    base = open_library()
-    with working():
-        new_id = base.add_card(
-            title,
-            question,
-            answer,
-            id=card_id,
-            tags=_listed(tags),
-            sources=sources or (),
-            requires=requires or (),
-            image=image,
-        )
-    say(new_id)
-    if not (answer or image) and "{{c" not in title + question and sys.stderr.isatty():
+    with changing(dry_run) as base:
+        with working():
+            new_id = base.add_card(
+                title,
+                question,
+                answer,
+                id=card_id,
+                tags=_listed(tags),
+                sources=sources or (),
+                requires=requires or (),
+                image=image,
+                dry_run=dry_run,
+            )
+        say(new_id)
+    if not (answer or image or dry_run) and "{{c" not in title + question and sys.stderr.isatty():
         remark(f"To write its answer: kb edit {new_id}")
 
 

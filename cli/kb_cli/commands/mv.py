@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from kb_cli.arguments import completer
-from kb_cli.context import open_library
+from kb_cli.arguments import DryRun, completer
+from kb_cli.context import changing
 from kb_cli.terminal import counted, say
 from kb_cli.waiting import working
 
@@ -13,6 +13,7 @@ from kb_cli.waiting import working
 def mv(
     old: Annotated[str, typer.Argument(metavar="OLD", autocompletion=completer("item"))],
     new: Annotated[str, typer.Argument(metavar="NEW")],
+    dry_run: DryRun = False,
 ) -> None:
     """Change an id. Its links and its history follow.
 
@@ -20,10 +21,8 @@ def mv(
 
     Example: kb mv 427 brier-censored
     """
-    base = open_library()
-    with working():
-        followed = base.move(old, new)
-    say(
-        f"{old} is now {new}"
-        + (f"; links changed in {counted(followed, 'file')}" if followed else "")
-    )
+    with changing(dry_run) as base:
+        with working():
+            followed = base.move(old, new, dry_run=dry_run)
+        links = f"; links changed in {counted(followed, 'file')}" if followed else ""
+        say(f"{old} is now {new}{links}")
