@@ -37,11 +37,13 @@ class Tidying(Handle):
 
     def removed(self) -> list[Item]:
         """What `restore` can bring back."""
+        from kb.edit.ids import title_of
         from kb.library.change import Change
         from kb.library.removed import Removed
 
         self.index.refresh()
-        return [kept.document.item for kept in Removed(Change(self.library)).all]
+        items = (kept.document.item for kept in Removed(Change(self.library)).all)
+        return [item._replace(title=title_of(item)) for item in items]
 
     def restore(self, item_id: Id, *, dry_run: bool = False) -> str:
         """Bring back a removed item and its history. Returns its id, or a new one if need be."""

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 
 from kb.errors import KbError
+from kb.markup.cloze import blanked, numbers
+from kb.markup.sections import split_card
 from kb.model import Item, plain_words
 from kb.model.authors import surname
 from kb.model.titles import SMALL_WORDS
@@ -33,6 +35,12 @@ def free_id(wanted: str, taken: Callable[[str], bool]) -> str:
     """`wanted`, or else the first of wanted-2, wanted-3 … that is free."""
     candidates = itertools.chain([wanted], (f"{wanted}-{n}" for n in itertools.count(2)))
     return next(itertools.filterfalse(taken, candidates))
+
+
+def title_of(item: Item) -> str:
+    """Its own, or else a card's question."""
+    question = split_card(item.body).question if item.is_card and not item.title else ""
+    return item.title or " ".join(blanked(question, *numbers(question)).split())[:200]
 
 
 def id_aside(title: str, taken: Callable[[str], bool]) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from kb.edit.draft import Draft
 from kb.errors import KbError
 from kb.library.document import KEYS, Document
+from kb.markup.highlights import SECTION, around_highlights
 from kb.markup.links import following
 from kb.markup.sections import sections_of, split_card, with_section
 from kb.model import Item, key, tag_name
@@ -37,7 +38,7 @@ def merge(draft: Draft, keep_id: str, other_id: str) -> int:
         own = draft.uids(keep.id) or [draft.own_uid(keep.id)]
         merged = merged._replace(uid=(*own, *uids), body=_card_body(keep.body, other.body, notes))
     else:
-        merged = merged._replace(body=_joined(_joined(keep.body, other.body), notes))
+        merged = merged._replace(body=_source_body(keep.body, other.body, notes))
     draft.remove(other.id)
     draft.update(_once_each(following(merged, ids)))
     return len(referrers)
@@ -82,9 +83,24 @@ def _card_body(ours: str, theirs: str, notes: str) -> str:
         mine = split_card(ours)
         has = {"question": mine.question, "answer": mine.answer, "code": mine.snippet}.get(name)
         if text.strip() and f"\n{text.strip()}\n" not in f"\n{ours}\n":
-            label = f"**Other {name}**\n\n" if has else ""
-            ours = with_section(ours, "notes" if has else name, label + text.strip("\n"))
+            text = text.strip("\n")
+            ours = with_section(ours, *(("notes", other_side(name, text)) if has else (name, text)))
     return ours
+
+
+def other_side(name: str, text: str) -> str:
+    """A second question, answer or snippet, as it stands among the notes."""
+    return f"**Other {name}**\n\n{text}"
+
+
+def _source_body(ours: str, theirs: str, notes: str) -> str:
+    """The notes of both, and below them the highlights of both."""
+    (above, marked), (other_above, other_marked) = map(around_highlights, (ours, theirs))
+    if SECTION.fullmatch(marked):  # one heading will do
+        other_marked = other_marked.partition("\n")[2].lstrip("\n")
+    new = other_marked if other_marked not in marked else ""
+    parts = _joined(_joined(above, other_above), notes), marked, new
+    return "\n".join(part.rstrip("\n") + "\n" for part in parts if part.strip())
 
 
 def _joined(first: str, second: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kb.edit.draft import Draft
-from kb.edit.ids import id_aside
+from kb.edit.ids import id_aside, title_of
 from kb.errors import KbError, did_you_mean
 from kb.library.document import Document
 from kb.library.folder import file_key
@@ -40,7 +40,7 @@ def remove(draft: Draft, item_ids: Sequence[str]) -> list[Removal]:
         draft.removed.keep(listing.path, text)
         draft.remove(name)
         linking = sorted(other for other, links in referrers if name in links)
-        removals.append(Removal(item.id, listing.title, linking))
+        removals.append(Removal(item.id, title_of(item) or item.id, linking))
     return removals
 
 
@@ -56,7 +56,7 @@ def restore(draft: Draft, item_id: str) -> str:
             f"{item.id} is in the library again, as {holder}. Its old text is in {kept.place}."
         )
     if draft.taken(item.id):
-        draft.move_removed(kept, id_aside(item.title or item.id, draft.used))
+        draft.move_removed(kept, id_aside(title_of(item) or item.id, draft.used))
         item = kept.document.item
     name = file_key(path)
     if name != key(item.id) and (draft.taken(name) or re.fullmatch(NUMBER, name)):

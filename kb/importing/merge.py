@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kb.edit.draft import Draft
+from kb.edit.ids import title_of
+from kb.edit.merge import other_side
 from kb.errors import KbError, Problem
 from kb.importing.fields import (
     NOTHING,
@@ -23,9 +25,9 @@ from kb.importing.fields import (
     merge_fields,
 )
 from kb.importing.report import Outcome, Report
+from kb.importing.sides import replaced
 from kb.library.files import LARGEST_ITEM
 from kb.library.records import DOCUMENTS, Base, Record
-from kb.markup.cloze import blanked, numbers
 from kb.markup.sections import split_card
 from kb.model import Entry, Item, key, renamed_tags
 from kb.model.identity import PLACEHOLDER, disagreements, identity
@@ -151,11 +153,6 @@ def outcome(draft: Draft, item_id: str, parts: Sequence[str] = ()) -> Outcome:
     return Outcome(item.id, "idea" if item.idea else item.type, title or item.id, tuple(parts))
 
 
-def title_of(item: Item) -> str:
-    question = split_card(item.body).question if item.is_card and not item.title else ""
-    return item.title or " ".join(blanked(question, *numbers(question)).split())[:200]
-
-
 def _without_twins(run: Import, bases: Mapping[int, Base], expected: Sequence[Base]) -> list[Base]:
     """The expected bases that have no entry. A second base of a matched item joins the first."""
     matched = set(bases.values())
@@ -227,7 +224,8 @@ def _merge_item(rules: Rules, at: int, name: str, base: Item, theirs: Item) -> l
         base, ours = Item(type=ours.type), ours._replace(idea=theirs.idea)
     better = ours if ours.is_card else improved(ours, base, theirs, _other_entries(rules, name))
     merged, overruled = merge_fields(better, *map(rules.run.retagged, (base, theirs)))
-    body = rules.merge_body(ours, base.body, theirs.body)
+    text, old = _with_other_sides(ours, base.body, theirs.body)
+    body = rules.merge_body(ours._replace(body=text), old, theirs.body)
     numbered = theirs.id and not base.id
     merged = merged._replace(body=_fitting(body.text), idea=ours.idea and not numbered)
     if merged != before:
@@ -246,7 +244,18 @@ def _merge_item(rules: Rules, at: int, name: str, base: Item, theirs: Item) -> l
     for remark in (*remarks, *body.remarks):
         rules.run.report.problems.append(Problem(*place, f"{draft.path(name)} {remark}", False))
     fields = [field for field in (*VALUES, *SETS) if getattr(merged, field) != getattr(ours, field)]
-    return [*fields, *body.parts]
+    return [*fields, *dict.fromkeys([*body.parts, *["notes"] * (text != ours.body)])]
+
+
+def _with_other_sides(ours: Item, base: str, theirs: str) -> tuple[str, str]:
+    """Our text and the base, after the changes to sides that `kb merge` put among the notes."""
+    text = ours.body
+    for side in ("question", "answer") if len(ours.uid) > 1 else ():
+        old, new = (getattr(split_card(body), side) for body in (base, theirs))
+        if old and new and f"{other_side(side, old)}\n" in text:
+            text = text.replace(f"{other_side(side, old)}\n", f"{other_side(side, new)}\n", 1)
+            base = replaced(base, side, new) or base
+    return text, base
 
 
 def _merge_removed(rules: Rules, at: int, base: Base, old: Item) -> bool:

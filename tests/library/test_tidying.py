@@ -145,7 +145,11 @@ def test_tags_are_added_and_removed_over_a_query(desk, base):
 
 
 @pytest.mark.parametrize(
-    "command", ["merge 1 2", "rm 1", f"restore {MOSS}", "tag add x id:1", "tag rename field_work y"]
+    "command",
+    [
+        *("merge 1 2", "rm 1", f"restore {MOSS}", "mv 1 one", "add card Tides"),
+        *("tag add x id:1", "tag rename field_work y"),
+    ],
 )
 def test_a_dry_run_says_the_same_and_writes_nothing(desk, base, command):
     base.remove(MOSS)
@@ -215,3 +219,41 @@ def test_links_of_a_removed_item_follow_a_move_and_a_merge(desk, base):
     base.merge(MOSS, NORTH)
     base.restore("c")
     assert card.read_text().startswith(f"---\nfrom: [{MOSS}]\nrequires: [brier]\n")
+
+
+def test_a_removed_card_without_a_title_is_shown_by_its_question(desk):
+    desk.card("c", "tags: [rocks]", "## Question\nWhat is a craton?\n## Answer\nOld crust.\n")
+    assert "What is a craton?" in desk("rm", "c").stdout
+    assert "What is a craton?" in desk("restore").stdout
+
+
+def test_merged_cards_of_a_deck_follow_either_entry(desk):
+    deck = "Q: What is the Moho?\nA: A boundary.\n\nQ: Where do waves speed up?\nA: Below crust.\n"
+    keep, other = desk.base.import_files(desk.write("rocks.md", deck), kind="deck").added
+    desk.base.merge(keep.id, other.id)
+    deck = deck.replace("Below crust", "At 35 km").replace("A boundary", "A seismic boundary")
+    assert desk.base.import_files(desk.write("rocks.md", deck)).problems == []
+    _, answer, notes, *_ = desk.base.sections(keep.id)
+    assert (answer, notes.split("\n")[-1]) == ("A seismic boundary.", "At 35 km.")
+
+
+def test_merged_sources_have_their_notes_above_one_list_of_highlights(desk):
+    one, two = (f"- [p. {page}](#at1x2x3x4)\n  > Marked.\n" for page in (1, 2))
+    file = desk.paper("a", "title: Moss", f"- first\n\n## Highlights\n\n{one}")
+    desk.paper("b", "title: Mosses", f"- second\n\n## Highlights\n\n{two}")
+    desk.base.merge("a", "b")
+    notes = "- first\n- second\n- Other title: Mosses\n"
+    assert file.read_text().endswith(f"---\n{notes}\n## Highlights\n\n{one}\n{two}")
+
+
+def test_cloze_cards_are_compared_by_what_they_hide_too(desk):
+    for name, rock in [("a", "Basalt"), ("b", "Rhyolite"), ("c", "Basalt")]:
+        desk.card(name, "", f"## Question\n{{{{c1::{rock}}}}} is a common volcanic rock.\n")
+    assert [(row["keep"], row["other"]) for row in desk.json("duplicates")] == [("a", "c")]
+
+
+def test_an_output_does_not_replace_an_imported_file_under_another_name(desk, base):
+    """As `LOG.md` is on a disk that ignores letter case."""
+    (desk.root / "list.md").hardlink_to(desk.root / "log.md")
+    with pytest.raises(KbError, match="you import from"):
+        base.export("markdown", output=desk.root / "list.md")
