@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import lru_cache
+from itertools import pairwise
 from typing import TypeVar
 
 from kb.model import key, plain_words
@@ -35,7 +36,7 @@ def stems(title: str, loosely: bool = False) -> tuple[str, ...]:
     words = plain_words(title)
     kept = [word for word in words[:-1] if word not in SMALL_WORDS] + words[-1:]  # "Part A"
     if loosely:
-        kept = [word for word in kept if word not in ASKING]
+        kept = ["no" if word in NEGATIONS else word for word in kept if word not in ASKING]
     kept = [word.removesuffix("s") if len(word) > 3 else word for word in kept]
     if loosely:
         kept = ["model" if word in GENERIC else word.replace("iz", "is") for word in kept]
@@ -86,12 +87,13 @@ def _told_apart(one: tuple[str, ...], other: tuple[str, ...], loosely: bool) -> 
 
 
 def _spelt_out(words: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
-    """The words, with each that is the initials of a run of the others replaced by that run."""
+    """The words, with each that stands for a run of the others, joined or as initials, as that."""
+    joined = {first + second: (first, second) for first, second in pairwise(other)}
     initials = "".join(word[0] for word in other)
     runs = (
         other[at : at + len(word)]
         if len(word) > 1 and word not in other and (at := initials.find(word)) >= 0
-        else (word,)
+        else joined.get(word, (word,))
         for word in words
     )
     return tuple(word for run in runs for word in run)
