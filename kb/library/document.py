@@ -26,8 +26,8 @@ class Document:
 
     def __init__(self, text: str, path: str) -> None:
         self.path = path
-        self.line_end = "\r\n" if "\r\n" in text else "\n"
-        text = text.replace("\r\n", "\n")
+        self.line_end = next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
+        text = text.replace(self.line_end, "\n")
         refuse_conflict(text, path)
         header, body, header_line, self.body_line = split_front_matter(text, path, strict=True)
         self.header = Header(header, path, header_line)

@@ -119,7 +119,7 @@ def test_a_card_with_no_snippet_borrows_its_method(desk):
     [("show o", "odds"), ("query tag:su", "tag:survival_analysis"), ("run card o", "odds")],
 )
 def test_completion(desk, typed, offered):
-    desk.card("odds")
+    desk.card("odds", "tags: [survival_analysis]")
     words = {"COMP_WORDS": f"kb {typed}", "COMP_CWORD": str(len(typed.split()))}
     assert desk(_KB_COMPLETE="complete_bash", **words).stdout.split() == [offered]
 

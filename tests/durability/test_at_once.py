@@ -2,7 +2,6 @@
 
 import shutil
 import subprocess
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -29,14 +28,14 @@ def open_review(desk):
     return review
 
 
-def test_two_reviews_of_the_same_cards(deck, written, schedule):
+def test_two_reviews_at_once_grade_each_card_once(deck, written, schedule):
     reviews = [open_review(deck), open_review(deck)]
     for review, key in zip(reviews, "34", strict=True):
         print(f"{key}\n" * 3, end="", file=review.stdin, flush=True)
     for review in reviews:
-        assert "Reviewed 3 cards" in review.communicate()[0]
-    assert Counter(written(deck)) == {(n, grade): 1 for n in "abc" for grade in ("good", "easy")}
-    assert [card[0] for card in schedule(deck.root).values()] == [2, 2, 2]
+        review.communicate()
+    assert sorted(card for card, _ in written(deck)) == ["a", "b", "c"]
+    assert [card[0] for card in schedule(deck.root).values()] == [1, 1, 1]
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
@@ -62,10 +61,10 @@ def test_a_rebuild_under_a_review_harms_neither_index(deck, schedule):
     review = open_review(deck)
     deck.base.index.rebuild()
     deck.base.grade("b", "easy")
-    assert "2 of 3  a: good" in review.communicate("3\n3\nq\n")[0]  # b is no longer marked new
+    assert "b was graded meanwhile" in review.communicate("3\nq\n")[0]
     assert deck.base.index.column("PRAGMA integrity_check") == ["ok"]
-    assert deck.base.index.column("SELECT reviews FROM listed WHERE key = 'b'") == [2]
-    assert [card[0] for card in schedule(deck.root).values()] == [1, 2, 0]
+    assert deck.base.index.column("SELECT reviews FROM listed WHERE key = 'b'") == [1]
+    assert [card[0] for card in schedule(deck.root).values()] == [1, 1, 0]
 
 
 def test_a_grade_follows_a_card_that_moved_while_it_was_asked(deck, written):

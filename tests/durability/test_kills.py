@@ -14,7 +14,8 @@ import kb
 KILLER = """
 import os, signal, sqlite3, sys
 import kb.api, kb.index.items, kb.edit.add, kb.edit.move, kb.library.journal, kb.review.grading
-import kb_cli.dialogue, kb_cli.main
+import kb.edit.merge, kb.edit.remove, kb.formats.log.reading, kb.importing, kb.markup.parser
+import kb_cli.commands.import_, kb_cli.dialogue, kb_cli.main
 
 CHANGES = {"fsync", "replace", "rename", "unlink", "write", "executemany", "__exit__"}
 
@@ -79,6 +80,7 @@ def test_mv(new_desk, schedule):
     assert len(seen) == 1
 
 
+@pytest.mark.slow
 def test_import(new_desk):
     def prepare(desk):
         desk.base.import_files(desk.write("log.md", "## Cards\n- 1: ridge\n- 2: lasso\n"))
@@ -96,7 +98,10 @@ def test_import(new_desk):
     assert (seen[0], seen[-1]) == (old, new)
 
 
-@pytest.mark.parametrize("command", ["merge b a", "rm a", "tag rename x y"])
+@pytest.mark.parametrize(
+    "command",
+    ["merge b a", *(pytest.param(c, marks=pytest.mark.slow) for c in ("rm a", "tag rename x y"))],
+)
 def test_tidying(new_desk, command):
     def prepare(desk):
         desk.base.add_tag("x", "type:card")

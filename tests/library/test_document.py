@@ -62,7 +62,7 @@ def test_a_broken_file_says_where_and_why(text, line, cause):
         read(text)
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_rewrite_keeps_all_that_it_does_not_change(end):
     before = "---\n# mine\ntitle: old  # why\ntags:\n  - a\n  - b\n# rating\nstars: 05\n---\nbody\n"
     after = (
