@@ -257,3 +257,9 @@ def test_an_output_does_not_replace_an_imported_file_under_another_name(desk, ba
     (desk.root / "list.md").hardlink_to(desk.root / "log.md")
     with pytest.raises(KbError, match="you import from"):
         base.export("markdown", output=desk.root / "list.md")
+
+
+def test_no_merge_is_offered_with_a_card_that_only_moved_to_the_number(desk, base):
+    base.grade(1, "good")
+    said = desk("import", desk.write("log.md", LOG.replace("1: Brier score\n- 2", "1"))).stderr
+    assert ("kb merge 1 brier-score" in said, "kb merge N brier-score" in said) == (False, True)

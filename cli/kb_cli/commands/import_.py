@@ -104,10 +104,13 @@ def _show(report: "Report") -> None:
 
 
 def _advise(report: "Report") -> None:
+    new = {card.id.casefold() for card in report.added}
     for number, card in list(report.aside.items())[:LISTED]:
+        join = f"If the two are one after all: kb merge {number}"
+        join = join if number in new else "If it is now card N in the log: kb merge N"
         remark(
             f"{number} has another subject now. Its card is {card.id}, with text and history. "
-            f"If the two are one after all: kb merge {number} {card.id}"
+            f"{join} {card.id}"
         )
     numbers_arrived = any(change.type == "card" for change in report.added)
     if left := [c.id for c in report.left if c.type in ("card", "idea") and numbers_arrived]:
