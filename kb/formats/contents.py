@@ -38,6 +38,7 @@ class ReviewRow(NamedTuple):
     line: int
     card: str
     review: Review
+    uid: str = ""  # of the card, in kb's own export
 
 
 class Origin(NamedTuple):

@@ -15,6 +15,7 @@ from kb.schedule import check_schedule
 COLUMNS = ("card_id", "review_rating", "review_time")
 # With these, a history gives the same schedule in any library and time zone.
 OPTIONAL = ("study_day", "position", "former_id", "event", "due_day", "stability", "difficulty")
+UID = "card_uid"  # since an id may go to another card
 RATINGS = {name: grade for n, grade in enumerate(GRADES, 1) for name in (str(n), f"{n}.0", grade)}
 HEADER_WITHIN = 10  # rows, since a spreadsheet may have a title above it
 
@@ -32,7 +33,8 @@ def read_reviews(text: str, path: str) -> Contents:
                 if len(cells) <= max(places[column] for column in COLUMNS):
                     raise KbError("this row lacks a column, or has a quote that is not closed.")
                 said = {name: cells[at].strip() for name, at in places.items() if at < len(cells)}
-                rows += (ReviewRow(line, said["card_id"], review) for review in _reviews(said))
+                card, uid = said["card_id"], said.get(UID, "").removeprefix("'")
+                rows += (ReviewRow(line, card, review, uid) for review in _reviews(said))
             except KbError as error:
                 problems.append(Problem(path, line, f"not imported: {error}"))
     except csv.Error as error:
@@ -48,7 +50,7 @@ def _header(text: str, path: str) -> tuple[str, int, dict[str, int]]:
             names = [cell.strip().lower().replace(" ", "_") for cell in cells]
             if set(COLUMNS) <= set(names):
                 # Another program may mean something else by `position` or `stability`.
-                known = (*COLUMNS, *OPTIONAL) if "study_day" in names else COLUMNS
+                known = (*COLUMNS, *OPTIONAL, UID) if "study_day" in names else COLUMNS
                 return delimiter, number, {c: names.index(c) for c in known if c in names}
     raise FileError(path, 1, f"a review history starts with the header {','.join(COLUMNS)}.")
 
@@ -103,11 +105,12 @@ def write_reviews(histories: Iterable[tuple[str, Sequence[Event]]]) -> str:
                 "due_day": event.due,
                 "stability": event.stability or "",
                 "difficulty": event.difficulty or "",
+                UID: event.uid,
             }
             earlier[moment] += 1
             rows.append((event.time, name, row))
     rows.sort(key=lambda row: row[:2])
-    return to_csv((*COLUMNS, *OPTIONAL), (row.values() for _, _, row in rows))
+    return to_csv((*COLUMNS, *OPTIONAL, UID), (row.values() for _, _, row in rows))
 
 
 def _grade(rating: str) -> str:

@@ -32,10 +32,10 @@ def import_reviews(run: Import, path: Path, rows: Iterable[ReviewRow]) -> None:
     """A history for cards that the library has."""
     by_card = defaultdict(list)
     for row in rows:
-        by_card[row.card].append(row)
-    for name, own in by_card.items():
+        by_card[row.card, row.uid].append(row)
+    for (name, uid), own in by_card.items():
         try:
-            card_id, cloze = _card(run.draft, name)
+            card_id, cloze = _card(run.draft, name, uid)
         except KbError as error:
             more = f" So it is with {len(own) - 1:,} later rows." if own[1:] else ""
             problem = Problem(str(path), own[0].line, f"not imported: {error}{more}")
@@ -176,14 +176,20 @@ def _event(draft: Draft, card_id: str, review: Review, position: int = 0) -> Eve
     return event._replace(due=due, stability=stability, difficulty=difficulty)
 
 
-def _card(draft: Draft, name: str) -> tuple[str, int]:
+def _card(draft: Draft, name: str, uid: str) -> tuple[str, int]:
     """The id and deletion that a cell names. A quote before it is there for spreadsheets."""
     card_id, cloze = (name, 0) if draft.listing(name) else split_cloze(name)
     card_id = card_id if draft.listing(card_id) else card_id.removeprefix("'")
-    draft.refuse_if_broken(card_id)
+    holder = draft.holder(uid) if uid else None
+    draft.refuse_if_broken(card_id := holder or card_id)
     card = draft.get(card_id)
     if not card or not card.is_card:
         raise KbError(f'no card has the id "{name[:80]}". Add it, then import again.')
+    if uid and not holder and card.uid:
+        raise KbError(
+            f"{card.id} was another card when this was exported. If they are one, delete the "
+            "card_uid column and import again."
+        )
     hidden = numbers(f"{card.title}\n{split_card(card.body).question}")
     if not cloze and len(hidden) > 1:
         raise KbError(f"{card.id} has several deletions. Name one, like {card.id}#c{hidden[0]}.")

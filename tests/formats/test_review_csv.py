@@ -92,3 +92,20 @@ def test_a_bad_day_or_number_is_named(desk, rest):
     header = "card_id,review_rating,review_time,study_day,event,due_day,stability\n"
     report = desk.base.import_files(desk.write("r.csv", f"{header}a,3,1772366400000,{rest}\n"))
     assert ([problem.line for problem in report.problems], desk.base.history("a")) == ([2], [])
+
+
+def test_exported_reviews_follow_their_cards_through_a_renumbering(new_desk, tmp_path):
+    one, other, file = new_desk("one"), new_desk("other"), tmp_path / "reviews.csv"
+    one.base.import_files(one.write("log.md", "## Cards\n- 1: Karst\n- 2: Loess\n"))
+    one.base.grade(1, "easy")
+    one.base.grade(2, "again")
+    one.base.export("reviews", output=file)
+    one.base.import_files(one.write("log.md", "## Cards\n- 1: Loess\n- 2: Karst\n"))
+    assert one.base.import_files(file).reviews == 0
+    other.base.import_files(other.write("log.md", "## Cards\n- 1: Varves\n- 3: Loess\n"))
+    (problem,) = other.base.import_files(file).problems
+    assert "another card" in problem.message
+    assert [[e.grade for e in other.base.history(n)] for n in (1, 3)] == [[], ["again"]]
+    file.write_text(file.read_text().replace("card_uid", "unused"))
+    other.base.move(3, 2)
+    assert other.base.import_files(file).reviews == 1
