@@ -134,7 +134,7 @@ class Library:
         if is_inside(self.root, real):
             return str(real)
         if {str(real), *map(str, real.parents)}.isdisjoint(trusted_targets(self.root) or ()):
-            advice = "If you made that link, run: kb trust"
+            advice = "If you made that link, run `kb trust`."
             raise FileError(path, 1, f"leads out of the library, and is not followed. {advice}")
         return str(real)
 
