@@ -105,20 +105,6 @@ class Serving(Handle):
         keys = dict.fromkeys(key for key, *_ in [*dated, *nlargest(limit, sources, key=changed)])
         return by_keys(self.index, list(keys)[:limit])
 
-    def uncompared(self) -> int:
-        """How many items' texts the next `related` or `gaps` must compare first."""
-        from kb.index import catalog
-
-        self.index.refresh()
-        return catalog.uncompared(self.index)
-
-    def compare(self) -> None:
-        """Compare them now."""
-        from kb.search import similarity
-
-        self.index.refresh()
-        similarity.update(self.index)
-
     def recall(self, card_id: Id) -> float | None:
         """The chance of recalling a card today, or its weakest deletion; None if it is new."""
         from kb.index.reviews import Reviews

@@ -31,11 +31,6 @@ def count(index: Index, kind: str) -> int:
     return int(index.column(f"SELECT count(*) FROM items WHERE {KINDS[kind]}")[0])
 
 
-def uncompared(index: Index) -> int:
-    sql = "SELECT count(*) FROM (SELECT n FROM uncompared UNION SELECT n FROM unsplit)"
-    return int(index.column(sql)[0])
-
-
 def read_dates(index: Index) -> list[tuple[str, str, str]]:
     """Each source's key, path and `read`, the one read last first."""
     return index.rows(f"SELECT key, path, read FROM items WHERE {KINDS['source']} ORDER BY 3 DESC")

@@ -45,7 +45,6 @@ ROUTES: dict[str, View] = {
     "POST /answer/{id:path}": review.answer,
     "GET /items/{id:path}": item.show,
     "GET /related/{id:path}": suggestions.related,
-    "POST /compare": suggestions.compare,
     "GET /edit/{id:path}": editor.show,
     "POST /edit/{id:path}": editor.save,
     "POST /preview": editor.preview,

@@ -61,7 +61,10 @@ export async function refresh({ quiet = false } = {}) {
 }
 
 async function load(part) {
+  if (part.loading) return; // slow replies would take all of the browser's connections
+  part.loading = true;
   const response = await request(part.dataset.load);
+  part.loading = false;
   const html = response?.ok ? await response.text() : part.loaded;
   if (html !== part.loaded) fill(part, (part.loaded = html), { focus: false });
 }
