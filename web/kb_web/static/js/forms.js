@@ -19,19 +19,34 @@ document.addEventListener("submit", (event) => {
   if (!form.dataset.into) pending = sent;
 });
 
-async function send(form, button) {
-  const into = document.getElementById(form.dataset.into);
+async function deliver(form, button) {
   const fields = new FormData(form, button);
   if (fields.get("photo")?.size) fields.set("photo", await shrunk(fields.get("photo")));
   // Sent again unchanged after no reply, it has the same number, and the server does it once.
   form.once ??= crypto.getRandomValues(new BigUint64Array(2)).join("");
   fields.set("once", `${form.once} ${button?.value}`);
-  into?.setAttribute("aria-busy", "true");
-  into?.scrollIntoView({ block: "nearest" });
   const reply = await post(form.getAttribute("action"), fields);
-  into?.removeAttribute("aria-busy");
   if (document.getElementById("offline").hidden) form.once = null;
   for (const chooser of form.querySelectorAll("[data-submit]")) chooser.value = "";
+  return reply;
+}
+
+// A grade takes the card away, so an answer that was typed for it is saved first.
+async function savedTypedAnswer() {
+  const form = document.querySelector(".answer-form[data-edited]");
+  if (!form?.elements.answer.value.trim()) return true;
+  const reply = await deliver(form);
+  if (reply) forgetDraft(form);
+  return Boolean(reply);
+}
+
+async function send(form, button) {
+  if (form.id === "turn" && !(await savedTypedAnswer())) return;
+  const into = document.getElementById(form.dataset.into);
+  into?.setAttribute("aria-busy", "true");
+  into?.scrollIntoView({ block: "nearest" });
+  const reply = await deliver(form, button);
+  into?.removeAttribute("aria-busy");
   if (!reply) return;
   if (!reply.html) return finish(form, reply);
   if (into) {
