@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle, Id, clock
-from kb.errors import FileError
+from kb.errors import ChangedError, FileError, KbError, Problem
 from kb.model import Item
 
 if TYPE_CHECKING:
@@ -58,6 +58,28 @@ class Serving(Handle):
         from kb.library.document import Document
 
         return Document(text, path).item
+
+    def broken(self) -> dict[str, Problem]:
+        """Why each file that gives no item does not, by the id that it is named after."""
+        from kb.index.inventory import Inventory
+
+        self.index.refresh()
+        return Inventory(self.index).left_out
+
+    def mend(self, path: str, text: str, was: str) -> Item:
+        """Replace the text of a broken file, which said `was`, with one that gives an item."""
+        from kb.edit.draft import editing
+
+        item = self.parse(text, path)
+        with editing(self.index) as draft:
+            if path not in (problem.path for problem in draft.inventory.left_out.values()):
+                raise KbError(f"{path} is not broken.")
+            if (now := draft.change.read(path)) != was:
+                raise ChangedError(path, now)
+            if other := draft.listing(item.id):
+                raise KbError(f'{other.path} has the id "{item.id}". Give this one another.')
+            draft.change.write(path, text)
+        return item
 
     def media(self, path: str) -> Path | None:
         """The picture or sound at this path: in media/, or beside the items."""

@@ -1,39 +1,50 @@
 """Editing an item's file, with a preview."""
 
 from difflib import SequenceMatcher
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from starlette.responses import Response
 
-from kb.errors import ChangedError, KbError, UsageError
+from kb.errors import ChangedError, KbError, Problem, UsageError
+from kb.model import key
 from kb_web.addresses import address
 from kb_web.devices import digest
 from kb_web.visit import Visit
 
-if TYPE_CHECKING:
-    from kb.api.types import Page
-
 SIDES = ("Question", "Answer")
 
 
+class File(NamedTuple):
+    """What is being edited. A file that gives no item has a `problem`, and is known by its name."""
+
+    id: str
+    title: str
+    path: str
+    text: str
+    problem: Problem | None = None
+
+
 def show(visit: Visit) -> Response:
-    page = _read(visit)
-    return visit.page("editor.html", page=page, text=page.text, was=digest(page.text), lines=None)
+    file = _read(visit)
+    return visit.page("editor.html", file=file, text=file.text, was=digest(file.text), lines=None)
 
 
 def save(visit: Visit) -> Response:
     """`was` is the digest of the text that the editor began with."""
-    page, typed = _read(visit), visit["text"]
-    theirs = page.text.replace("\r\n", "\n")
-    if typed != theirs:
-        if visit["was"] != digest(page.text):
-            return _conflict(visit, page, typed, page.text)
+    file, typed = _read(visit), visit["text"]
+    item_id = file.id
+    if file.problem or typed != file.text.replace("\r\n", "\n"):
+        if visit["was"] != digest(file.text):
+            return _conflict(visit, file, typed, file.text)
+        text = typed.replace("\n", "\r\n") if "\r\n" in file.text else typed
         try:
-            text = typed.replace("\n", "\r\n") if "\r\n" in page.text else typed
-            visit.base.update(page.item.id, text=text, was=page.text)
+            if file.problem:
+                item_id = visit.base.mend(file.path, text, was=file.text).id
+            else:
+                visit.base.update(file.id, text=text, was=file.text)
         except ChangedError as changed:
-            return _conflict(visit, page, typed, changed.text)
-    return visit.done("Saved.", go=address("items", page.item.id))
+            return _conflict(visit, file, typed, changed.text)
+    return visit.done("Saved.", go=address("items", item_id))
 
 
 def preview(visit: Visit) -> Response:
@@ -54,14 +65,21 @@ def add_picture(visit: Visit) -> Response:
     return visit.done(markdown="\n\n".join(f"![]({above}{path})" for path in added))
 
 
-def _read(visit: Visit) -> "Page":
-    page = visit.base.read(visit["id"])
+def _read(visit: Visit) -> File:
+    try:
+        page = visit.base.read(visit["id"])
+    except KbError:
+        if not (problem := visit.base.broken().get(key(visit["id"]))):
+            raise
+        visit.require_owner("mend a broken file")  # what is code in it cannot be told
+        path = problem.path
+        return File(visit["id"], path, path, visit.base.library.text(path), problem)
     if page.item.path is None:
         raise UsageError(f"{page.item.id} is one of kb's methods, and has no file to edit.")
-    return page
+    return File(page.item.id, page.item.title, page.item.path, page.text)
 
 
-def _conflict(visit: Visit, page: "Page", typed: str, stored: str) -> Response:
+def _conflict(visit: Visit, file: File, typed: str, stored: str) -> Response:
     """Both versions, line by line, and an editor that starts with the lines of both."""
     ours, theirs = typed.splitlines(), stored.splitlines()
     lines: list[tuple[str, str]] = []
@@ -72,4 +90,4 @@ def _conflict(visit: Visit, page: "Page", typed: str, stored: str) -> Response:
             lines += (("theirs", line) for line in theirs[their_start:their_end])
         lines += (("both" if change == "equal" else "yours", line) for line in ours[start:end])
     both = "".join(f"{line}\n" for _, line in lines)
-    return visit.page("editor.html", page=page, text=both, was=digest(stored), lines=lines)
+    return visit.page("editor.html", file=file, text=both, was=digest(stored), lines=lines)

@@ -5,7 +5,8 @@ from urllib.parse import quote
 
 from starlette.responses import RedirectResponse, Response
 
-from kb.model import Item, split_cloze
+from kb.errors import KbError
+from kb.model import Item, key, split_cloze
 from kb_web.addresses import address
 from kb_web.visit import Visit
 
@@ -16,7 +17,13 @@ MOST_LINKS = 30  # of each kind; the table lists the rest
 
 
 def show(visit: Visit) -> Response:
-    base, item = visit.base, visit.base.get(visit["id"])
+    base = visit.base
+    try:
+        item = base.get(visit["id"])
+    except KbError as error:
+        if not (visit.owner and key(visit["id"]) in base.broken()):
+            raise
+        return visit.page("error.html", 404, message=str(error), mend=address("edit", visit["id"]))
     if item.cloze:
         return RedirectResponse(address("items", split_cloze(item.id)[0]), 303)
     page, is_card = base.read(item.id), item.type == "card"

@@ -17,4 +17,5 @@ def show(visit: Visit) -> Response:
         subjects=base.subjects(session.waiting),
         recent=base.recent(),
         problems=base.left_out(),
+        mendable={each.path: name for name, each in base.broken().items() if visit.owner},
     )
