@@ -3,5 +3,14 @@
 from kb.markup.cloze import MARK_END, MARK_START, filled_in
 from kb.markup.html import HtmlRenderer
 from kb.markup.maths import code_and_formulas
+from kb.markup.titles import plain, replacements
 
-__all__ = ["MARK_END", "MARK_START", "HtmlRenderer", "code_and_formulas", "filled_in"]
+__all__ = [
+    "MARK_END",
+    "MARK_START",
+    "HtmlRenderer",
+    "code_and_formulas",
+    "filled_in",
+    "plain",
+    "replacements",
+]

@@ -14,7 +14,14 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from kb.api import KnowledgeBase
-from kb.api.html import MARK_END, MARK_START, HtmlRenderer, code_and_formulas, filled_in
+from kb.api.html import (
+    MARK_END,
+    MARK_START,
+    HtmlRenderer,
+    code_and_formulas,
+    filled_in,
+    replacements,
+)
 from kb_web.addresses import address
 
 LONGEST_COLOURED = 50_000  # characters of code
@@ -80,9 +87,10 @@ def coloured(source: str, language: str) -> Markup:
 
 
 def line(text: str, marks: Sequence[tuple[int, int]] = ()) -> Markup:
-    """A title or a passage, which is not Markdown but may hold formulas. `marks` stand out."""
+    """A title or a passage, with its formulas and no other Markdown. `marks` stand out."""
     text = text if marks else filled_in(text)
     pieces = [(start, end, f"<mark>{escape(text[start:end])}</mark>") for start, end in marks]
+    pieces += replacements(text)
     for match in code_and_formulas(text):
         if match.lastgroup:
             formula = HtmlRenderer().formula(match[match.lastgroup].translate(FORMULA_MARKS), False)

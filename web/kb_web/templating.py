@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from kb.api.html import plain
 from kb.model import GRADES, term_text
 from kb_web.addresses import address
 from kb_web.rendering import coloured, line
@@ -53,5 +54,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters |= {f.__name__: f for f in (byline, coloured, counted, day, line, percent, span)}
+TEMPLATES.filters |= {
+    f.__name__: f for f in (byline, coloured, counted, day, line, percent, plain, span)
+}
 TEMPLATES.globals.update(address=address, term=term_text, static=STATIC_ADDRESS, GRADES=GRADES)

@@ -20,6 +20,7 @@ from kb.markup.cloze import filled_in
 from kb.markup.html import HtmlRenderer
 from kb.markup.latex import to_unicode
 from kb.markup.maths import split_formulas
+from kb.markup.titles import plain
 from kb.model import key
 from kb.model.identifiers import find_doi
 from kb.query.values import READING_STATES
@@ -86,8 +87,8 @@ def _asset(name: str) -> str:
 
 
 def _fields(node: Node) -> dict[str, Any]:
-    fields = {"key": node.key, "kind": node.kind, "type": node.kind, "title": node.title}
-    if len(parts := split_formulas(node.title)) > 1:
+    fields = {"key": node.key, "kind": node.kind, "type": node.kind, "title": plain(node.title)}
+    if len(parts := split_formulas(fields["title"])) > 1:
         parts[1::2] = (to_unicode(formula[1:-1]) for formula in parts[1::2])
         fields |= {"title": "".join(parts), "typed": node.title}  # a search finds either
     if (item := node.item) is None:
