@@ -19,7 +19,7 @@ def show(visit: Visit) -> Response:
 def run(visit: Visit) -> Response:
     visit.require_owner("import files")
     paths = [_stored(visit, file) for file in visit.files("files")]
-    if typed := visit["place"].strip():
+    if typed := visit["place"].strip().strip("\"'"):  # a file manager copies it in quotes
         paths.append(visit.base.library.root / Path(typed).expanduser())
     if not (paths or visit["again"]):
         raise UsageError("Choose a file, or type where one is.")

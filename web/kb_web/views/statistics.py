@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
+from kb.errors import UsageError
 from kb_web.visit import Visit
 
 WEEKS, SHADES = 53, 4
@@ -19,7 +20,10 @@ class Square(NamedTuple):
 
 
 def show(visit: Visit) -> Response:
-    stats = visit.base.stats(*visit.expression)
+    try:
+        stats = visit.base.stats(*visit.expression)
+    except UsageError as error:
+        return visit.page("statistics.html", stats=None, mistake=str(error))
     return visit.page(
         "statistics.html",
         stats=stats,
