@@ -117,6 +117,16 @@ def test_a_review_by_thumb(desk, reading, visit):
     assert b"CameraMaker" not in stored.read_bytes()
 
 
+def test_a_grade_saves_the_answer_that_was_typed(desk, reading, visit):
+    page = visit("/review?q=id:2")
+    page.get_by_role("button", name="Show answer").click()
+    page.get_by_label("Give it an answer").fill("At the quarter moons.")
+    page.get_by_role("button", name="Good").click()
+    expect(page.get_by_text("That was the last card")).to_be_visible()
+    assert desk.base.sections("2").answer.strip() == "At the quarter moons."
+    assert (grades(desk, "2"), page.evaluate("localStorage.length")) == (["good"], 0)
+
+
 @slow
 def test_each_kind_of_card(desk, visit):
     desk.write("media/a.png", "").write_bytes(picture())

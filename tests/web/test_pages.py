@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 
@@ -70,7 +71,7 @@ def test_any_id_has_an_address(desk, served, name):
 
 
 def test_bad_input_gets_a_message(desk, served, pdf):
-    for path in ("/library?page=x", "/review?q=(", "/statistics?q=(", "/items/no", "/read/no"):
+    for path in ("/library?page=x", "/review?q=(", "/review?q=)", "/items/no", "/read/no"):
         reply = served.owner.get(path)
         assert reply.status in (400, 404) and "That cannot be shown" in reply.text, path
     for path in (
@@ -126,12 +127,63 @@ def test_today_counts_each_subject_as_its_review_will(desk, served):
         assert f"1 of {count}" in served.owner.get(where).text
 
 
-def test_a_long_comparison_waits_to_be_asked(desk, served, monkeypatch):
-    monkeypatch.setattr("kb_web.views.suggestions.COMPARED_UNASKED", 1)
-    desk.paper("a", "title: Peat bogs"), desk.paper("b", "title: Raised bogs")
-    served.until(lambda: "Compare now" in served.owner.get("/related/a").text)
-    served.owner.post("/compare")
-    assert "Raised bogs" in served.owner.get("/gaps").text
+def test_grades_and_edits_go_on_while_texts_are_compared(desk, served, monkeypatch):
+    from kb.search.nearest import Space
+
+    def held(*args):
+        comparing.set(), finish.wait(20)
+        return nearest(*args)
+
+    nearest, comparing, finish = Space.nearest, Event(), Event()
+    monkeypatch.setattr(Space, "nearest", held)
+    desk.paper("a", "title: Peat bogs"), desk.paper("b", "title: Neap tides"), desk.card("1")
+    served.until(lambda: "3 items" in served.owner.get("/library").text)
+    with ThreadPoolExecutor() as pool:
+        related = pool.submit(served.owner.get, "/related/a")
+        assert comparing.wait(20)
+        try:
+            pool.submit(desk.base.grade, "1", "good").result(10)
+            desk.base.update("b", title="Raised peat bogs")
+            assert [hit.id for hit in desk.base.search("raised")] == ["b"]
+        finally:
+            finish.set()
+        assert related.result().status == 200
+    served.until(lambda: "both on peat bogs" in served.owner.get("/related/a").text)
+
+
+def test_a_file_with_a_broken_header_is_mended_in_the_editor(desk, served):
+    broken = "---\nid: bogs\ntags: [peat\n---\n## Question\nWhy acid?\n"
+    file = desk.write("cards/bogs.md", broken)
+    served.until(lambda: 'href="/edit/bogs"' in served.owner.get("/").text)
+    assert 'href="/edit/bogs"' in served.owner.get("/items/bogs").text
+    assert "tags: [peat" in served.owner.get("/edit/bogs").text
+    mended = broken.replace("[peat", "[peat]")
+    assert "cards/bogs.md:" in served.owner.edit("bogs", broken + "More.").text
+    assert "On disk" in served.owner.post("/edit/bogs", text=mended, was="another").text
+    assert served.pair().post("/edit/bogs", text=mended, was="").status == 403
+    assert file.read_text() == broken
+    served.owner.edit("bogs", mended)
+    assert (file.read_text(), desk.ids("tag:peat")) == (mended, ["bogs"])
+
+
+def test_a_title_that_is_a_question_shows_no_markdown(desk, served):
+    desk.card("1", "", "## Question\n**Car** ![](../media/a.png) [sound](a.mp3) $a**b**c$ 2**3**4")
+    title = re.search("<h1>(.*)</h1>", served.owner.get("/items/1").text)[1]
+    assert title == 'Car [picture] [sound] <span class="math">a**b**c</span> 2**3**4'
+    served.until(lambda: '"title":"Car [picture] [sound] ' in served.owner.get("/map/drawing").text)
+
+
+def test_a_mistyped_query_stays_in_its_box(served):
+    page = served.owner.get("/statistics?q=year:abc")
+    assert page.value("q") == "year:abc" and "is no year" in page.text
+
+
+def test_an_import_says_what_it_did(desk, served):
+    log = desk.write("my log.txt", "# Papers\n- [On peat bogs](https://example.org/1)\n")
+    assert "<h2>Added 1 item<" in served.owner.post("/import", place=f'"{log}"').text
+    log.write_text(log.read_text() + "  - They store carbon.\n")
+    assert "<h2>Changed 1 item<" in served.owner.post("/import", place=str(log)).text
+    assert "<h2>Nothing was imported<" in served.owner.post("/import", place="none.md").text
 
 
 @pytest.mark.slow
