@@ -1,6 +1,7 @@
 """The app in Chromium, against the real server."""
 
 import io
+import re
 import wave
 
 import pytest
@@ -347,3 +348,37 @@ def test_the_reader_makes_highlights_and_cards(desk, pdf, visit, size):
     page.get_by_role("button", name="Remove").click()
     expect(page.locator(".highlight em")).to_have_count(0)
     assert [each.page for each in desk.base.highlights("moss")] == [2, 2]
+
+
+@slow
+def test_a_drag_selects_whole_words_and_keeps_them_past_the_windows_edge(desk, pdf, visit):
+    page = visit("/read/moss?page=2")
+    line = page.locator(".textLayer span", has_text="Polytrichum")
+    expect(line).to_be_in_viewport()
+    box = line.bounding_box()
+    left, y = box["x"], box["y"] + box["height"] / 2
+    page.mouse.move(left + 0.1 * box["width"], y), page.mouse.down()
+    page.mouse.move(left + 0.52 * box["width"], y, steps=3), page.mouse.up()
+    page.get_by_label("Highlight in green").click()
+    expect(page.locator(".mark.green")).to_be_visible()
+    assert [each.quote for each in desk.base.highlights("moss")] == ["Polytrichum holds twenty"]
+
+    page.mouse.move(left + 0.7 * box["width"], y), page.mouse.down()
+    page.mouse.move(left + box["width"] - 1, y, steps=3)
+    page.mouse.move(left + box["width"] - 1, page.viewport_size["height"] + 20)
+    page.evaluate("new Promise(requestAnimationFrame)")
+    page.mouse.up()
+    expect(page.locator("#marking [name=quote]")).to_have_value(re.compile("^times its weight"))
+
+
+@slow
+def test_a_failure_is_no_longer_said_once_the_grade_is_saved(desk, reading, visit):
+    page = visit("/review", expected="Failed to load resource")
+    page.get_by_role("button", name="Show answer").click()
+    expect(page.get_by_role("button", name="Good")).to_be_visible()
+    page.route("**/review?*", lambda route: route.abort(), times=1)
+    page.get_by_role("button", name="Good").click()
+    expect(page.locator("#toast")).to_contain_text("not saved")
+    page.get_by_role("button", name="Good").click()
+    expect(page.get_by_text("Neap tides")).to_be_visible()
+    assert (grades(desk, "1"), page.inner_text("#toast")) == (["good"], "")

@@ -7,6 +7,7 @@ const holder = document.getElementById("sheets");
 const boxing = document.getElementById("boxing");
 const cutting = document.getElementById("cutting");
 const SMALLEST_BOX = 12; // px
+const WORDS = new Intl.Segmenter(undefined, { granularity: "word" });
 
 // Offers the actions for a place: `page`, `rectangles`, `quote` and, if it is one, `highlight`.
 export function offer(place, near) {
@@ -64,19 +65,43 @@ function offerSelection() {
   offer({ page: sheet.number, rectangles, quote }, found.at(-1));
 }
 
+// A drag seldom starts and ends exactly between two words.
+function takeWholeWords() {
+  if (getSelection().isCollapsed) return;
+  const range = getSelection().getRangeAt(0);
+  const wordAt = (node, at) => {
+    const found = node.data && WORDS.segment(node.data).containing(at);
+    return found?.isWordLike && found;
+  };
+  const first = wordAt(range.startContainer, range.startOffset);
+  const last = wordAt(range.endContainer, range.endOffset - 1);
+  if (first) range.setStart(range.startContainer, first.index);
+  if (last) range.setEnd(range.endContainer, last.index + last.segment.length);
+}
+
 // Dragged into a margin, a selection would jump to an end of the page. This covers the margins,
 // and stands in the text where the selection last was.
 const margin = Object.assign(document.createElement("div"), { className: "margin" });
 let settling;
 let pressed = false;
+let belowWindow = false;
 document.addEventListener("selectionchange", () => {
   clearTimeout(settling);
   if (!pressed) settling = setTimeout(offerSelection, 120);
-  else getSelection().focusNode?.parentElement?.closest(".textLayer > span")?.after(margin);
+  else followDrag(getSelection());
 });
+function followDrag(selection) {
+  const { focusNode, focusOffset, isCollapsed } = selection;
+  const range = !isCollapsed && selection.getRangeAt(0);
+  const upwards = range && range.startContainer === focusNode && range.startOffset === focusOffset;
+  // Below the window there is nothing to cover, so the jump is taken back.
+  if (belowWindow && upwards && margin.isConnected && focusNode !== margin) selection.extend(margin);
+  else focusNode?.parentElement?.closest(".textLayer > span")?.after(margin);
+}
+document.addEventListener("mousemove", ({ y }) => (belowWindow = y >= innerHeight));
 holder.addEventListener("mousedown", () => (pressed = true));
 document.addEventListener("mouseup", () => {
-  if (pressed) offerSelection();
+  if (pressed) (takeWholeWords(), offerSelection());
   pressed = false;
   margin.remove();
 });
@@ -123,7 +148,7 @@ function make(kind) {
   for (const part of card.querySelectorAll("fieldset")) {
     part.hidden = part.disabled = part.dataset.kind !== kind;
   }
-  const words = [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(quote)];
+  const words = [...WORDS.segment(quote)];
   document.getElementById("words").replaceChildren(...words.map(wordButton));
   for (const hidden of card.querySelectorAll("[name=hide]")) hidden.remove();
   dialog.showModal();

@@ -23,6 +23,7 @@ export async function post(address, fields) {
   if (!response) return say("That was not saved. Try again when kb is back.", { failed: true });
   const type = response.headers.get("content-type");
   const reply = type.includes("json") ? await response.json() : { html: await response.text() };
+  if (response.ok && toast.className) say(""); // an earlier failure is over
   if (response.ok) return reply;
   say(reply.error ?? "That failed. The terminal that runs kb says why.", { failed: true });
 }
