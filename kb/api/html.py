@@ -1,16 +1,19 @@
 """What a front end needs to write a library's Markdown as HTML in its own way."""
 
-from kb.markup.cloze import MARK_END, MARK_START, filled_in
+from kb.markup.cloze import MARK_END, MARK_START, MASK, filled_in
 from kb.markup.html import HtmlRenderer
 from kb.markup.maths import code_and_formulas
+from kb.markup.occlusion import with_masks
 from kb.markup.titles import plain, replacements
 
 __all__ = [
     "MARK_END",
     "MARK_START",
+    "MASK",
     "HtmlRenderer",
     "code_and_formulas",
     "filled_in",
     "plain",
     "replacements",
+    "with_masks",
 ]

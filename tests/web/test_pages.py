@@ -173,6 +173,15 @@ def test_a_title_that_is_a_question_shows_no_markdown(desk, served):
     served.until(lambda: '"title":"Car [picture] [sound] ' in served.owner.get("/map/drawing").text)
 
 
+def test_an_occlusions_page_and_preview_outline_each_mask(desk, served):
+    desk.write("media/a.png", "")
+    masks = (f"{{{{c{n}::image-occlusion:rect:left=.{n}:width=.1:height=.5}}}}" for n in (2, 3))
+    file = desk.card("1", body="## Question\n" + "\n".join(masks) + "\n![](../media/a.png)")
+    preview = served.owner.post("/preview", text=file.read_text(), path="cards/1.md")
+    for page in (served.owner.get("/items/1"), preview):
+        assert re.findall(r'<rect x="(\d+)%"[^>]*"revealed"', page.text) == ["20", "30"]
+
+
 def test_a_mistyped_query_stays_in_its_box(served):
     page = served.owner.get("/statistics?q=year:abc")
     assert page.value("q") == "year:abc" and "is no year" in page.text

@@ -17,10 +17,12 @@ from kb.api import KnowledgeBase
 from kb.api.html import (
     MARK_END,
     MARK_START,
+    MASK,
     HtmlRenderer,
     code_and_formulas,
     filled_in,
     replacements,
+    with_masks,
 )
 from kb_web.addresses import address
 
@@ -75,7 +77,14 @@ class Markdown:
 
     def __call__(self, text: str, path: str | None = None, pdf_of: str = "") -> Markup:
         folder = posixpath.dirname(path or "cards/")
-        return Markup(Renderer(self.base, folder, pdf_of).render(filled_in(text)).translate(MARKS))
+        html = Renderer(self.base, folder, pdf_of).render(filled_in(_outlined(text)))
+        return Markup(html.translate(MARKS))
+
+
+def _outlined(text: str) -> str:
+    """Read whole, a picture shows where each of its masks lies."""
+    as_one = re.sub(rf"\{{\{{[cC][\d,]+::(?={MASK})", "{{c1::", text)
+    return with_masks(as_one, 1, revealed=True)
 
 
 def coloured(source: str, language: str) -> Markup:
