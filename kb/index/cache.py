@@ -4,7 +4,6 @@ import json
 import re
 import sqlite3
 import threading
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, wraps
@@ -13,7 +12,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from kb.errors import KbError, Problem
 from kb.library.files import Lock
-from kb.library.folder import OWN_METHODS, UNSETTLED, Library
+from kb.library.folder import OWN_METHODS, UNSETTLED, Library, seal_of
 from kb.library.history import history_files
 from kb.library.settings import Settings, read_settings
 
@@ -38,13 +37,6 @@ def _build() -> str:
 
     parts = [HERE / "schema.sql", *(HERE.parent / "methods").glob("*/methods.toml")]
     return f"{__version__} {max(part.stat().st_ctime_ns for part in parts)}"
-
-
-def _seal(stamps: dict[str, int]) -> int | None:
-    """One number for all the files, quicker to check than a row for each; None while unsettled."""
-    if UNSETTLED in stamps.values():
-        return None
-    return hash((zlib.crc32("\0".join(stamps).encode()), *stamps.values()))
 
 
 def _regexp(pattern: str, text: str) -> bool:
@@ -213,7 +205,7 @@ class Index(threading.local):
             with self.lock():  # first, so that one look at the files is enough
                 notice = watch.latest if (watch := self.library.watch) else 0
                 on_disk = self.library.indexed_files()
-                if (seal := _seal(on_disk)) is None or seal != self._meta("seal"):
+                if (seal := seal_of(on_disk)) is None or seal != self._meta("seal"):
                     with self.writing():
                         self._update_items(on_disk)
                 if watch:
@@ -244,6 +236,8 @@ class Index(threading.local):
         # A watcher's word is good enough for a reader. It comes late, so a writer looks.
         if only is None and (watch := self.library.watch) and not self.library.is_locked:
             return watch.scanned == (watch.latest, self._meta("seal"))
+        if self.library.was_seen_as(self._meta("seal")):
+            return True
         held = self.column("SELECT stamp FROM files WHERE path = ?", [OWN_METHODS]) or [None]
         if only is None or not UNSETTLED != held[0] == self.library.stamp(OWN_METHODS):
             return False
@@ -276,7 +270,7 @@ class Index(threading.local):
 
         changes = self._changes(on_disk, "path < 'reviews/'")
         Reviews(self).replay(update_items(self, changes))
-        self.db.execute("REPLACE INTO meta VALUES ('seal', ?)", [_seal(on_disk)])
+        self.db.execute("REPLACE INTO meta VALUES ('seal', ?)", [seal_of(on_disk)])
 
     def _update_schedules(self) -> None:
         from kb.index.reviews import Reviews

@@ -3,6 +3,7 @@
 Which item has a name depends on the other files, so a link is settled again when that changes.
 """
 
+import json
 from collections.abc import Iterable
 from sqlite3 import Connection
 
@@ -30,27 +31,30 @@ INSERT OR IGNORE INTO edges SELECT start, 'LINKS_TO', end FROM (
 """
 
 
-def add_links(db: Connection, item: Item, targets: Iterable[str]) -> None:
+def name_rows(item: Item) -> list[tuple[str, int, str, str]]:
+    """For the table `names`."""
     own = key(item.id)
     names = [item.id, item.citekey, *item.aliases]
     # A note's id and file name are in that file's folder. A citation key is in none.
     folders = {link_name(name): link_folder(name) for name in item.aliases if "/" in name}
-    folders.pop(link_name(item.citekey), None)
-    rows = [
+    if folders:
+        folders.pop(link_name(item.citekey), None)
+    return [
         (link_name(name), rank, own, link_folder(name) or folders.get(link_name(name), ""))
         for rank, name in enumerate(names)
         if name
     ]
-    db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", rows)
-    _unsettle(db, own)
-    links = ((own, target, link_name(target), link_folder(target)) for target in targets)
-    db.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?, 1)", links)
 
 
-def forget_links(db: Connection, item_key: str) -> None:
-    _unsettle(db, item_key)
-    db.execute("DELETE FROM names WHERE key = ?", [item_key])
-    db.execute("DELETE FROM links WHERE start = ?", [item_key])
+def link_rows(start: str, targets: Iterable[str]) -> list[tuple[str, str, str, str, bool]]:
+    """For the table `links`, where they wait to be settled."""
+    return [(start, target, link_name(target), link_folder(target), True) for target in targets]
+
+
+def forget_links(db: Connection, keys: list[str]) -> None:
+    unsettle_links(db, keys)
+    db.executemany("DELETE FROM names WHERE key = ?", zip(keys, strict=True))
+    db.executemany("DELETE FROM links WHERE start = ?", zip(keys, strict=True))
 
 
 def settle_links(db: Connection) -> None:
@@ -60,6 +64,8 @@ def settle_links(db: Connection) -> None:
     db.execute("UPDATE links SET stale = 0 WHERE stale")
 
 
-def _unsettle(db: Connection, item_key: str) -> None:
-    names = "SELECT name FROM names WHERE key = ?"
-    db.execute(f"UPDATE links SET stale = 1 WHERE name IN ({names}) AND NOT stale", [item_key])
+def unsettle_links(db: Connection, keys: list[str]) -> None:
+    """Mark the links that use a name of these items."""
+    names = "SELECT name FROM names WHERE key IN (SELECT value FROM json_each(?))"
+    sql = f"UPDATE links SET stale = 1 WHERE name IN ({names}) AND NOT stale"
+    db.execute(sql, [json.dumps(keys)])

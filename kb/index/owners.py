@@ -31,13 +31,11 @@ class Claim(NamedTuple):
     graded: bool
 
 
-def add_uids(db: Connection, item: Item, moves: Moves, version: int) -> Iterable[str]:
-    """In format 1, `uid` was a key of the user's own, so there the id counts as well."""
+def uid_rows(item: Item, moves: Moves, version: int) -> list[tuple[str, str, bool, bool]]:
+    """For the table `uids`. In format 1, `uid` was a key of the user's, so the id counts too."""
     implied = moves.uids(item.id) if item.is_card and (version == 1 or not item.uid) else []
     uids = dict.fromkeys(implied, False) | dict.fromkeys(map(key, item.uid), True)
-    rows = ((uid, key(item.id), written) for uid, written in uids.items())
-    db.executemany("INSERT INTO uids VALUES (?, ?, ?, 1)", rows)
-    return uids
+    return [(uid, key(item.id), written, True) for uid, written in uids.items()]
 
 
 def settle_uids(db: Connection, uids: Iterable[str]) -> tuple[set[str], list[Problem]]:

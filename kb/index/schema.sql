@@ -99,10 +99,6 @@ CREATE TABLE attachments (key TEXT PRIMARY KEY, pdf TEXT, digest TEXT, split TEX
 CREATE TABLE sought (key TEXT PRIMARY KEY, description TEXT) WITHOUT ROWID;
 -- Has a row if a source has come or gone since.
 CREATE TABLE unsought (any INTEGER PRIMARY KEY);
-CREATE TRIGGER source_added AFTER INSERT ON items WHEN new.type != 'card'
-BEGIN REPLACE INTO unsought VALUES (1); END;
-CREATE TRIGGER source_gone AFTER DELETE ON items WHEN old.type != 'card'
-BEGIN REPLACE INTO unsought VALUES (1); END;
 
 -- The rowid keeps each file's order.
 CREATE TABLE events (path TEXT, kind TEXT, uid TEXT, card TEXT, line TEXT);

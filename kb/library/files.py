@@ -130,3 +130,4 @@ class Lock(threading.local):
                 yield
             finally:
                 self.held = False
+                fcntl.flock(file, fcntl.LOCK_UN)  # a fork may still have the file open

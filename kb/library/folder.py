@@ -3,16 +3,17 @@
 import os
 import re
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from hashlib import blake2b
+import zlib
+from _blake2 import blake2b  # hashlib's own, without the time that OpenSSL takes to load
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
+from stat import S_ISDIR, S_ISREG
 from typing import TYPE_CHECKING
-
-import platformdirs
 
 from kb.errors import FileError
 from kb.library.files import LARGEST_ITEM, Lock, decoded, read_bytes
+from kb.library.forks import Fork, in_batches
 from kb.model import Item, key
 
 if TYPE_CHECKING:
@@ -38,6 +39,9 @@ STORES = (
 OWN = (*STORES, CODE)
 JOURNAL = ".kb-change"
 UNSETTLED, UNTRUSTED = 0, 1  # stamps
+NAMES_AT_ONCE = 5_000
+
+_ahead: dict[Path, Fork] = {}  # by root
 
 
 def file_key(path: str) -> str:
@@ -64,6 +68,18 @@ def file_stamp(status: os.stat_result, now: int) -> int:
     return hash((changed, status.st_mtime_ns, status.st_size))
 
 
+def seal_of(stamps: dict[str, int]) -> int | None:
+    """One number for all the files, quicker to check than a row for each; None while unsettled."""
+    if UNSETTLED in stamps.values():
+        return None
+    return hash((zlib.crc32("\0".join(stamps).encode()), *stamps.values()))
+
+
+def _as_text(name: str) -> str:
+    """A name that is not UTF-8 gets question marks."""
+    return name.encode(errors="replace").decode()
+
+
 class Library:
     """The folder at `root`. Paths in it are text, relative to it: `cards/427.md`."""
 
@@ -72,9 +88,22 @@ class Library:
         self._lock = Lock()
         self.watch: Watch | None = None
 
+    def look_ahead(self) -> None:
+        """Begin to look at the files on another core, for a command that is still starting."""
+        _ahead[self.root] = Fork(seal_of(library.indexed_files()) for library in [self])
+
+    def was_seen_as(self, seal: int | None) -> bool:
+        """Whether `look_ahead` found this seal. It answers once, and not after a writer's lock."""
+        if not (fork := _ahead.pop(self.root, None)):
+            return False
+        with closing(fork):
+            return seal is not None and fork.result() == seal
+
     @property
     def cache(self) -> Path:
         """Where the index, the locks and the clone's name live, out of reach of git and sync."""
+        import platformdirs  # not before `look_ahead` has begun
+
         name = blake2b(os.fsencode(self.root), digest_size=10).hexdigest()
         folder = platformdirs.user_cache_path("research-kb") / name
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it may be cleared at any time
@@ -84,6 +113,8 @@ class Library:
     def lock(self) -> Iterator[None]:
         """Wait for other writers, finish what one of them left half done, and keep them out."""
         nested = self._lock.held
+        if fork := _ahead.pop(self.root, None):
+            fork.close()
         with self._lock.on(self.cache / "lock"):
             if not nested and os.path.lexists(self.root / JOURNAL):
                 from kb.library.journal import finish
@@ -155,34 +186,41 @@ class Library:
         Files that are only `appended` to are never unsettled, since each change shows in the size.
         A folder that may not be followed stands for itself, so that reading it says why.
         """
-        found: dict[str, int] = {}
         now = 0 if appended else time.time_ns()
         try:
             handle = os.open(self._real(folder), os.O_RDONLY | os.O_DIRECTORY)
         except FileNotFoundError:
-            return found
+            return {}
         except FileError:
             return {f"{folder}/": UNTRUSTED}
-        try:
-            # Through a handle, the system looks up one name per file and not its whole path.
-            for entry in os.scandir(handle):
-                name = entry.name
-                if not name.isascii():
-                    name = name.encode(errors="replace").decode()
+
+        def look_at(names: Sequence[str]) -> dict[str, int]:
+            found = {}
+            for name in names:
                 if name[0] == ".":
                     continue
-                if name.endswith(suffixes) and entry.is_file():
-                    path = f"{folder}/{name}"
-                    try:
-                        linked = entry.is_symlink() and self.stamp(path, appended)
-                        found[path] = linked or file_stamp(entry.stat(), now)
-                    except FileNotFoundError:  # an editor or git is replacing it just now
-                        continue
-                elif entry.is_dir(follow_symlinks=False):
-                    found |= self.stamps(f"{folder}/{name}", suffixes, appended)
+                try:
+                    # Through a handle, the system looks up one name and not a whole path.
+                    status = os.lstat(name, dir_fd=handle)
+                except FileNotFoundError:  # an editor or git is replacing it just now
+                    continue
+                path = f"{folder}/{name if name.isascii() else _as_text(name)}"
+                if S_ISREG(status.st_mode):
+                    if name.endswith(suffixes):
+                        found[path] = file_stamp(status, now)
+                elif S_ISDIR(status.st_mode):
+                    found |= self.stamps(path, suffixes, appended)
+                elif name.endswith(suffixes) and os.path.isfile(f"{self.root}/{folder}/{name}"):
+                    found[path] = self.stamp(path, appended) or UNSETTLED  # of a link's target
+            return found
+
+        try:
+            found: dict[str, int] = {}
+            for part in in_batches(look_at, os.listdir(handle), NAMES_AT_ONCE):
+                found |= part
+            return found
         finally:
             os.close(handle)
-        return found
 
     def item_files(self) -> dict[str, int]:
         """The stamp of every source and card, by path."""

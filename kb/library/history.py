@@ -3,9 +3,9 @@
 import json
 import os
 import time
+from _blake2 import blake2b  # hashlib's own, without the time that OpenSSL takes to load
 from contextlib import suppress
 from datetime import date, datetime
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 

@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-import platformdirs
-
 from kb.errors import KbError
 from kb.library.folder import Library
 
@@ -28,5 +26,7 @@ def locate(given: str | os.PathLike[str] | None = None) -> tuple[Library, bool]:
     for root in (here, *here.parents):
         if (root / "kb.yaml").is_file():
             return Library(root), False
+    import platformdirs
+
     library = Library(platformdirs.user_data_path("research-kb"))
     return library, not (library.root / "kb.yaml").is_file()

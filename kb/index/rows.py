@@ -1,0 +1,105 @@
+"""What a source, a card or a method comes to in the index's tables.
+
+Nothing here touches the index, and rows are plain tuples, so other processes can make them.
+"""
+
+import re
+from typing import Any
+
+from kb.errors import Problem
+from kb.index.edges import Subjects, edges_of
+from kb.index.links import link_rows, name_rows
+from kb.library.document import Document
+from kb.markup.cloze import blanked, numbers
+from kb.markup.sections import Sections, split_card
+from kb.model import Item, key
+from kb.model.words import other_spellings
+from kb.snippets.imports import imported_names
+
+Rows = dict[str, list[tuple[Any, ...]]]  # by table
+
+WORDS = "words (rowid, title, labels, body, spellings)"
+CODE_HEADING = re.compile(r"^[ #*_]*code[ #*_:]*$", re.IGNORECASE | re.MULTILINE)
+SECTION_HEADING = re.compile(r"#+\s*(question|answer|code|notes)\s*:?\s*$", re.IGNORECASE)
+
+
+def document_rows(n: int, document: Document, subjects: Subjects) -> Rows:
+    """All that a file adds as the item numbered `n`, but for its uids."""
+    path, item = document.path, document.item
+    item_key, problems = key(item.id), list(document.remarks())
+    sections = Sections("", "", "", None)
+    # Parsing every card would double the time.
+    if item.is_card and ("{{" in item.body or CODE_HEADING.search(item.body)):
+        sections = split_card(item.body, path, document.body_line)
+    if sections.idle_code_line:
+        message = "nothing here will run. A card has fences of one kind: ```python or ```r."
+        problems.append(Problem(path, sections.idle_code_line, message, serious=False))
+    snippet = sections.snippet
+    imported = imported_names(snippet.code) if snippet and snippet.language == "python" else set()
+    edges = list(map(tuple, edges_of(item, imported, subjects)))
+    return item_rows(n, item_key, path, item, snippet is not None, sections.question) | {
+        "problems": [problem[:4] for problem in problems],
+        "groups": [(item_key, key(group)) for group in item.groups],
+        "attachments": [(item_key, item.pdf, None, None)] if item.pdf else [],
+        "edges": edges,
+        "names": name_rows(item),
+        "links": link_rows(item_key, (end for _, relation, end in edges if relation == "LINKS_TO")),
+        "unsplit": [(n,)],
+    }
+
+
+def item_rows(
+    n: int, item_key: str, path: str | None, item: Item, runnable: bool, question: str = ""
+) -> Rows:
+    """What lists an item, and finds it by its words."""
+    year = re.search(r"\b[0-9]{3,4}(?![0-9])", item.year)
+    hidden = numbers(f"{item.title}\n{question}") if item.is_card else []
+
+    def title(*blanks: int) -> str:
+        text = item.title or (" ".join(question.split()) if hidden else _first_line(item))
+        return (blanked(text, *blanks) if hidden else text)[
+            : None if item.title else 200
+        ] or item.id
+
+    row = (
+        *(n, item_key, path, _position(item), item.id, item.type, title(*hidden)),
+        *("\n".join(item.tags), "\n".join(item.authors), year and int(year[0])),
+        *(item.url, item.doi, item.arxiv, item.status, item.idea, runnable),
+        *(_read_date(item.read), item.drill, " ".join(map(str, hidden))),
+    )
+    names = "\n".join((item.id, item.citekey, *item.authors, *item.tags))
+    labels = "\n".join((names, item.url, item.doi, item.arxiv))
+    spellings = other_spellings(f"{item.title}\n{names}\n{item.body}")
+    return {
+        "items": [row],
+        "unsought": [] if item.is_card else [(1,)],
+        "clozes": [(n, cloze, title(cloze)) for cloze in hidden],
+        WORDS: [(n, item.title, labels, item.body, spellings)],
+    }
+
+
+def _read_date(written: str) -> str:
+    """`2021-03-04`, `2021-03` or `2021`, however the header has it."""
+    if not written or re.fullmatch(r"\d{4}(-\d\d){0,2}", written):
+        return written
+    from kb.formats.log.dates import read_date
+
+    return read_date(written)
+
+
+def _position(item: Item) -> str:
+    """Sorts sources, then cards, then ideas, then methods; and 64 before 178."""
+    group = 3 if item.type == "method" else item.is_card + item.idea
+    return f"{group}{re.sub(r'[0-9]+', lambda digits: digits[0].zfill(16), key(item.id))}"
+
+
+def _first_line(item: Item) -> str:
+    """What stands for a missing title. Titles are shared, so a source's notes never do."""
+    if not item.is_card and not item.body.lstrip().startswith("# "):
+        return ""
+    for line in item.body.splitlines():
+        if (heading := SECTION_HEADING.match(line)) and heading[1].lower() != "question":
+            break
+        if not heading and (words := line.lstrip("#").split()):
+            return " ".join(words)
+    return ""
