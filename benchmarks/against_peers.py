@@ -48,6 +48,10 @@ def at_size(scratch: Path, size: int) -> None:
     if set(found.values()) != {len(output(query).splitlines()) - 1}:  # kb adds a heading
         raise SystemExit(f"The peers do not find what kb finds: {found}")
     compare(f"tag query, {size:,}", query, peers, runs=5)
+    if size == 10_000:
+        compare(
+            f"tag query, {size:,}", query, {"trivial Typer": script("trivial_typer", "you")}, 21
+        )
     grade = Job(["kb", "grade", "1", "good"])
     compare(f"grade, {size:,}", grade, {"anki": script("anki_grade", collection)})
     if size == 10_000:

@@ -1,14 +1,13 @@
-"""Every command and every Python entry point, then the peers. Usage: everything.py [ITEMS…]
+"""Every command and every Python entry point. Usage: everything.py [ITEMS…]
 
-Each cell is one run, after the index is built. The Neo4j rows are in neo4j_sync.py.
+Each cell is one run, after the index is built. Neo4j, PDFs and routes have benchmarks of their own.
 """
 
 import sys
 import tempfile
 from pathlib import Path
 
-import against_peers
-from libraries import QUERIED_TAG, write_library
+from libraries import QUERIED_TAG, notes, write_library
 from timing import Job, head, isolate, once, row
 
 SIZES = [100, 10_000, 100_000]
@@ -29,6 +28,7 @@ WORK = [
     ("optimize --dry-run", "optimize(dry_run=True)"),
     ("check --no-run", "check()"),
     ("gaps", "gaps()"),
+    ("graph related 51", ""),  # the first infers which items are alike
     ("graph related 50", "related(50)"),
     ("graph plan 50", "plan(50)"),
     ("graph path 50 p7", "path(50, 'p7')"),
@@ -44,7 +44,21 @@ WORK = [
     ("edit 50", ""),
     ("mv 50 fifty", "move(51, 'fifty-one')"),
     ("import {}/one.md", "import_files('{}/two.md')"),
-    ("run card runs", ""),
+    ("import {}/renumbered.md", ""),
+    ("search kaplan", "search('kaplan')"),
+    ("duplicates", "duplicates()"),
+    ("merge 60 61", "merge(62, 63)"),
+    ("rm 64", "remove(65)"),
+    ("restore 64", "restore(65)"),
+    ("tag list", "tags()"),
+    ("tag add later tag:topic_150", "add_tag('sooner', 'tag:topic_150')"),
+    ("tag remove later", "remove_tag('sooner')"),
+    ("tag rename topic_000 first", "rename_tag('topic_001', 'second')"),
+    ("add concept Kaplan", "add_concept('Brier')"),
+    ("query concept:Kaplan", "concepts()"),
+    ("highlights p7", "highlights('p7')"),
+    ("trust", "update(70, title='Tides')"),
+    ("run card runs", "answer(70, 'The moon.')"),
     ("run method kaplan_meier", ""),
     ("methods", ""),
     ("init", ""),
@@ -65,14 +79,28 @@ def measure(scratch: Path, size: int) -> list[tuple[str, str]]:
     (library / "cards" / "runs.md").write_text("## Code\n```python\nprint(1)\n```\n")
     for name in ("one", "two"):
         (scratch / f"{name}.md").write_text(f"## Papers\n- Paper {name}\n  - Authors: Writer\n")
+    for name, first in ("log", size), ("renumbered", size + 1):  # a hundred cards move up by one
+        cards = (f"- {n}: {note.title}\n" for n, note in enumerate(notes(100, seed=1), first))
+        (scratch / f"{name}.md").write_text("## Cards\n" + "".join(cards))
     env = ["env", f"--chdir={library}", "EDITOR=true", "VISUAL="]
     cells = [(str(once(Job([*env, "kb", "query", TAG]))), "")]
+
+    def settle() -> None:
+        """So that no row pays for indexing what the row before it wrote."""
+        if written:
+            once(Job([*env, "kb", "query", "id:1"]))
+
+    written = False
     for command, call in WORK:
-        words = command.replace("{}", str(scratch)).split()
-        timing, python = once(Job([*env, "kb", *words], keys="q\n")), ""
+        written = written or command.startswith("add")
+        if "renumbered" in command:
+            once(Job([*env, "kb", "import", scratch / "log.md"]))
+            (scratch / "renumbered.md").replace(scratch / "log.md")
+        words = command.replace("renumbered", "log").replace("{}", str(scratch)).split()
+        timing, python = once(Job([*env, "kb", *words], settle, keys="q\n")), ""
         if call:
             code = CALL.format(call.replace("{}", str(scratch)))
-            process = once(Job([*env, sys.executable, "-c", code]))
+            process = once(Job([*env, sys.executable, "-c", code], settle))
             python = str(process._replace(seconds=float((scratch / "seconds").read_text())))
         cells.append((str(timing), python))
     return cells
@@ -92,4 +120,3 @@ if __name__ == "__main__":
         isolate(folder)
         chosen = [int(size) for size in sys.argv[1:]] or SIZES
         main(Path(folder), chosen)
-        against_peers.main(Path(folder), chosen)

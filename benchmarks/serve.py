@@ -20,6 +20,10 @@ from libraries import notes, write_library
 from timing import Job, head, isolate, once, row
 
 RUNS, REQUESTS = 7, 5  # rounds, and requests of each kind in a round
+PAGES = """
+    / /gaps /review /items/50 /related/50 /edit/50 /new /search?q=kaplan /library /duplicates
+    /removed /statistics /map /map/drawing /import /version
+""".split()
 
 Taken = tuple[float, float]  # seconds on the clock, and of processor time
 
@@ -67,6 +71,11 @@ class Served:
             assert reply.status == 200, self.page
         return time.perf_counter() - start, time.clock_gettime(self.processor) - used
 
+    def again(self, path: str) -> float:
+        self.connection.close()
+        self.ask(path)
+        return self.ask(path)[0]
+
     def act(self, action: str) -> Taken:
         here = html.unescape(re.search(r'data-address="([^"]+)"', self.page)[1])
         taken = self.ask(here, turn=re.search(r'"turn" value="(\w+)"', self.page)[1], action=action)
@@ -103,6 +112,9 @@ def main(scratch: Path, sizes: list[int]) -> None:
             for size, server in servers.items():
                 for name, pair in server.round(dice).items():
                     rounds[name, size] += [pair] if number else []
+        head("GET, the second time", *(f"{size:,} items" for size in sizes))
+        for path in PAGES:
+            row(f"`{path}`", *(f"{each.again(path) * 1e3:,.0f} ms" for each in servers.values()))
     head("work", "items", "kb serve", "command", "ratio", "CPU: kb serve", "command", "ratio")
     for (name, size), pairs in sorted(rounds.items()):
         cells = []
@@ -118,4 +130,4 @@ def main(scratch: Path, sizes: list[int]) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         isolate(folder)
-        main(Path(folder), list(map(int, sys.argv[1:])) or [1_000, 10_000, 100_000])
+        main(Path(folder), list(map(int, sys.argv[1:])) or [100, 10_000, 100_000])

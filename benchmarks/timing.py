@@ -14,7 +14,7 @@ class Timing(NamedTuple):
 
     seconds: float
     megabytes: float
-    cpu: float = 0.0  # seconds, summed over all cores
+    cpu: float = 0.0  # seconds, summed over the processes that it waited for
 
     def __str__(self) -> str:
         return f"{self.seconds * 1000:,.0f} ms, {self.megabytes:.0f} MB"
