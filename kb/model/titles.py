@@ -119,6 +119,8 @@ def is_slip(one: str, other: str) -> bool:
 
 def spelled_alike(one: str, other: str) -> bool:
     """Equal, a slip, or with one wrong letter. One near the start is `micro` for `macro`."""
+    if len(set(one) ^ set(other)) > 2:  # as for most pairs, and quick to see
+        return False
     wrong = [at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b]
     mistyped = len(one) == len(other) > 5 and len(wrong) == 1 and wrong[0] > 1
     return one == other or mistyped or is_slip(one, other)
