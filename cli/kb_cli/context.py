@@ -1,7 +1,9 @@
 """Which library a command works on, and what there is to remark on it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from typer.core import TyperOption
@@ -41,6 +43,14 @@ def open_library() -> "KnowledgeBase":
         root = base.library.root
         remark(f"These are the starter's cards, in {root}. For an empty library: kb init DIR")
     return base
+
+
+def name_default_library(base: "KnowledgeBase") -> None:
+    """Say where a write goes, if the user neither named that library nor stands in it."""
+    root = base.library.root
+    named = base.created or chosen_folder or os.environ.get("KB_HOME")
+    if not named and not Path.cwd().is_relative_to(root):
+        remark(f"This folder is no library, so kb uses {root}. To start one here: kb init")
 
 
 @contextmanager

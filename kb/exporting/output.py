@@ -31,14 +31,14 @@ def check_output(library: Library, path: Path, suffixes: str, opening: bytes = b
             library.resolve(link.relative_to(library.root))  # refuses one that is not trusted
     if not target.exists():
         return target
-    advice = "Choose another name, or delete the file first."
     # By the file and not its name, since a disk may ignore letter case.
     if any(os.path.exists(file) and target.samefile(file) for file in imported_files(library)):
-        raise UsageError(f"{path} is a file that you import from, and may hold more. {advice}")
+        raise UsageError(f"{path} is a file that you import from. Choose another name.")
     with target.open("rb") as file:
         start = file.read(200)
     same_kind = target.suffix.lower() in suffixes.split() or (opening and re.match(opening, start))
     if start and not same_kind:
+        advice = "Choose another name, or delete the file first."
         raise UsageError(f"{path} exists, and is no {suffixes.split()[0]} file. {advice}")
     return target
 

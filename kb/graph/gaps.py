@@ -79,7 +79,7 @@ def _unfinished(index: Index, items: list[Found]) -> Iterator[Gap]:
             item.lapses and f"forgotten {_counted(item.lapses, 'time')}",
             item.reviews and not item.lapses and "in review",
             linked and f"{_counted(linked, 'item')} leading to it",
-            similar and f"like {_counted(similar, 'other')}",
+            similar and f"similar to {_counted(similar, 'other')}",
             has_notes and "has notes",
         )
         worth = (worth + linked + likeness / (2 + likeness)) * (0.1 if put_off else 1)

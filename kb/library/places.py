@@ -36,6 +36,8 @@ def place_of(attachments: Attachments, source: Item, page: int | None) -> Place:
     ):
         if re.match(r"(?i)https?://[^/]", url):
             return Place(quote(url, safe="%/:?#[]@!$&'()*+,;=~"), remark=why)
+    if source.is_card:
+        raise KbError(f'{source.id} has no source. Name one in its header, as "from: SOURCE".')
     raise KbError(
         why or f"{source.id} has no PDF and no web address. To attach one: kb import FILE.pdf"
     )

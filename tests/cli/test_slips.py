@@ -21,8 +21,25 @@ def test_an_export_does_not_replace_a_file_that_is_imported(desk):
     text = "## Papers\n- Random survival forests\n\n## Cards\n- 12: hazards\n"
     log = desk.write("log.md", text)
     desk("import", "log.md")
-    assert "you import from" in desk("export", "markdown", "--output", log, status=2).stderr
+    refusal = desk("export", "markdown", "--output", log, status=2).stderr
+    assert "you import from" in refusal
+    assert "delete" not in refusal  # whoever followed that advice would lose their log
     assert log.read_text() == text
+
+
+def test_an_import_outside_any_library_says_where_it_goes(desk):
+    desk.write("log.md", "## Papers\n- Sea ice\n")
+    assert "kb init" not in desk("import", "log.md").stderr
+    (desk.root / "kb.yaml").unlink()
+    desk("due")  # makes the personal library, and says so this once
+    said = desk("import", "log.md").stderr
+    assert "research-kb" in said
+    assert "kb init" in said
+
+
+def test_opening_a_card_without_a_source_says_how_to_give_it_one(desk):
+    desk.card("a")
+    assert '"from: SOURCE"' in desk("open", "a", status=1).stderr
 
 
 def test_a_mistyped_query_does_not_empty_an_earlier_export(desk):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kb.api import import_kinds
-from kb_cli.context import open_library
+from kb_cli.context import name_default_library, open_library
 from kb_cli.render.table import print_table
 from kb_cli.terminal import counted, remark, tell
 from kb_cli.waiting import progress, working
@@ -42,6 +42,7 @@ def import_(
     Example: kb import log.md
     """
     base = open_library()
+    name_default_library(base)
     with working("Importing"):
         report = base.import_files(
             *files or (), dry_run=dry_run, kind=kind, progress=progress, copy=copy
