@@ -15,7 +15,10 @@ B = TypeVar("B", bound=Hashable)
 SMALL_WORDS = frozenset({"a", "an", "the", "of", "on", "in", "to", "for", "and"})
 NEGATIONS = frozenset("no not non never without".split())
 # Words that make another work of a title, however long it is.
-DECISIVE = re.compile(r".*\d.*|[ivx]+|\w|no|not|non|without|part|one|two|three|revisited|reply")
+DECISIVE = re.compile(
+    r".*\d.*|[ivx]+|\w|no|not|non|without|part|one|two|three|revisited|reply"
+    r"|errat(?:a|um)|corrigend(?:a|um)|retraction"
+)
 SUBTITLE = re.compile(r":\s|\s[-–—]\s|\s\(")
 # What a card's title may gain, lose or exchange without asking about anything else.
 ASKING = frozenset(

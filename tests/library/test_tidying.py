@@ -173,6 +173,8 @@ def test_duplicates_have_reasons_and_look_alikes_are_none(desk):
         ("two", "On tides and waves", "url: https://doi.org/10.1000/182"),
         ("book", "Deep learning", "authors: Goodfellow"),
         ("review", "Deep learning", "authors: LeCun"),
+        ("paper", "The ascent of magma in dykes and sills", "authors: Lister"),
+        ("fix", "'Errata to: The ascent of magma in dykes and sills'", "authors: Lister"),
         ("first", "Sea ice, part I", "authors: Wadhams"),
         ("second", "Sea ice, part II", "authors: Wadhams"),
     ]:
