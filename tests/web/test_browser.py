@@ -365,8 +365,9 @@ def test_a_drag_selects_whole_words_and_keeps_them_past_the_windows_edge(desk, p
 
     page.mouse.move(left + 0.7 * box["width"], y), page.mouse.down()
     page.mouse.move(left + box["width"] - 1, y, steps=3)
+    expect(page.locator(".textLayer .margin")).to_be_attached()  # the page has seen the drag
     page.mouse.move(left + box["width"] - 1, page.viewport_size["height"] + 20)
-    page.evaluate("new Promise(requestAnimationFrame)")
+    page.evaluate("new Promise((done) => setTimeout(() => requestAnimationFrame(done), 200))")
     page.mouse.up()
     expect(page.locator("#marking [name=quote]")).to_have_value(re.compile("^times its weight"))
 
