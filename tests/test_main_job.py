@@ -147,3 +147,9 @@ def test_serve():
                 assert b"mussels crowded" in page.read()
         finally:
             server.terminate()
+
+
+def test_search_by_meaning():
+    assert "connell-1978" not in ids("search", "hurricanes")
+    kb("embed")
+    assert ids("search", "hurricanes")[0] == "connell-1978"
