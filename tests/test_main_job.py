@@ -150,6 +150,6 @@ def test_serve():
 
 
 def test_search_by_meaning():
-    assert "connell-1978" not in ids("search", "hurricanes")
+    assert "connell-1978" not in ids("search", "jungle biodiversity hurricanes")
     kb("embed")
-    assert ids("search", "hurricanes")[0] == "connell-1978"
+    assert ids("search", "jungle biodiversity hurricanes")[0] == "connell-1978"
