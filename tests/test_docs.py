@@ -4,6 +4,7 @@ import inspect
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,11 @@ ROOT = Path(__file__).resolve().parents[1]
 PAGES = {
     str(path.relative_to(ROOT)): path.read_text()
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+EXTRAS = {  # what a page's examples need beyond the default install
+    "docs/neural-survival.md": ["torch"],
+    "docs/tabular.md": ["sklearn", "xgboost"],
+    "docs/text-and-attention.md": ["sklearn", "torch"],
 }
 
 
@@ -50,6 +56,9 @@ def run_transcript(transcript, folder):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_commands_and_python(page, tmp_path, monkeypatch):
+    for module in EXTRAS.get(page, ()):
+        if not find_spec(module):
+            pytest.skip(f"{page} needs {module}")
     for role in "AUTHOR", "COMMITTER":
         monkeypatch.setenv(f"GIT_{role}_NAME", "test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.org")

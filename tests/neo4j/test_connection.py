@@ -15,6 +15,8 @@ import yaml
 
 from kb.graph.neo4j.server import Server
 
+pytestmark = pytest.mark.slow
+
 COMMANDS = [("neo4j", "sync"), ("query", "--backend", "neo4j"), ("cypher", "RETURN 1")]
 SECRET = "s3cret-word"
 

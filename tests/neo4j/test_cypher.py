@@ -9,6 +9,8 @@ from kb.graph.neo4j import reading
 from kb.graph.neo4j.reading import run_cypher
 from kb.graph.neo4j.sync import sync
 
+pytestmark = pytest.mark.slow
+
 STATE = [
     "MATCH (n) RETURN labels(n), properties(n) ORDER BY n.key",
     "SHOW INDEXES YIELD name",

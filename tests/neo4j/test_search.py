@@ -3,12 +3,15 @@
 import json
 import shutil
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kb.api import clock
 from kb.graph.neo4j.search import search
 from kb.graph.neo4j.sync import sync
+
+pytestmark = pytest.mark.slow
 
 IDS = ["1", "2", "10", "A.b", "é", "p1", "p2", "p+"]
 TAGS = ["a", "a/b", "a/b/c", "ab", "Time Series", "c++", "read", "[x]?", "\\E", "日本😀"]

@@ -13,6 +13,8 @@ from kb.library.folder import Library
 from kb.library.locate import STARTER
 from kb.library.settings import read_settings
 
+pytestmark = pytest.mark.slow
+
 NODES = "MATCH (n:Kb {library: $id}) RETURN n.key, n.title, [l IN labels(n) WHERE l <> 'Kb']"
 EDGES = "MATCH (a {library: $id})-[r]->(b) RETURN a.key, type(r), b.key"
 
