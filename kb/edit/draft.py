@@ -263,11 +263,8 @@ class Draft:
         ids, removed = {key(old): new for old, new in ids.items()}, removed or {}
         referrers = self.relink({key(k.document.item.id): new for k, new in removed.items()} | ids)
         files = {old: self._existing(old) for old in ids}
-        for base in self.records.of(*ids) if ids else ():
-            file = files[key(base.id)]
-            if not base.uid or base.uid in file.uids:
-                uid = base.uid or next(iter(file.uids), "")
-                self.records.set(base, id=ids[key(base.id)], uid=uid)
+        if ids:
+            self.records.follow({old: (ids[old], file.uids) for old, file in files.items()})
         for kept, new in removed.items():
             self.move_removed(kept, new)
         for old in ids:

@@ -8,7 +8,7 @@ from kb.library.document import KEYS, Document
 from kb.markup.highlights import SECTION, around_highlights
 from kb.markup.links import following
 from kb.markup.sections import sections_of, split_card, with_section
-from kb.model import Item, key, tag_name
+from kb.model import Item, field_text, key, tag_name
 from kb.model.titles import title_key
 
 PEOPLE = ("authors", "editors")
@@ -28,9 +28,7 @@ def merge(draft: Draft, keep_id: str, other_id: str) -> int:
     for item in referrers:
         draft.update(_once_each(draft.require(item.id)))
     uids = draft.uids(other.id)
-    for base in draft.records.of(other.id):
-        if not base.uid or base.uid in uids:
-            draft.records.set(base, id=keep.id, uid=base.uid or next(iter(uids), ""))
+    draft.records.follow({key(other.id): (keep.id, uids)})
     merged, asides = _fields(keep, other)
     asides += _carry_own_keys(draft, keep, other)
     notes = "".join(f"- {aside}\n" for aside in asides)
@@ -57,7 +55,7 @@ def _fields(keep: Item, other: Item) -> tuple[Item, list[str]]:
         if name == "authors" and keep.et_al and len(theirs) > len(ours):
             values[name] = theirs
         elif ours and theirs and name not in UNREMARKED and _plain(ours) != _plain(theirs):
-            asides.append(f"Other {name.replace('_', ' ')}: {_shown(theirs)}")
+            asides.append(f"Other {name.replace('_', ' ')}: {field_text(theirs)}")
     values["et_al"] = (keep if values["authors"] == keep.authors else other).et_al
     values["idea"] = keep.idea and other.idea
     values["aliases"] += (other.id, *filter(None, {other.citekey} - {values["citekey"]}))
@@ -121,9 +119,5 @@ def _once_each(item: Item) -> Item:
     return item._replace(**links, **others, tags=tags)  # type: ignore[arg-type]
 
 
-def _shown(value: object) -> str:
-    return "; ".join(value) if isinstance(value, tuple) else str(value)
-
-
 def _plain(value: object) -> str:
-    return title_key(_shown(value))
+    return title_key(field_text(value))

@@ -29,7 +29,7 @@ from kb.importing.sides import replaced
 from kb.library.files import LARGEST_ITEM
 from kb.library.records import DOCUMENTS, Base, Record
 from kb.markup.sections import split_card
-from kb.model import Entry, Item, key, renamed_tags
+from kb.model import Entry, Item, field_text, key, renamed_tags
 from kb.model.identity import PLACEHOLDER, disagreements, identity
 from kb.model.titles import likeness
 
@@ -295,5 +295,4 @@ def _fitting(body: str) -> str:
 
 
 def _shown(item: Item, field: str) -> str:
-    value = getattr(item, field)
-    return "; ".join(value) if isinstance(value, tuple) else str(value)
+    return field_text(getattr(item, field))

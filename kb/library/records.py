@@ -8,7 +8,7 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -136,6 +136,13 @@ class Records:
             vars(base).update(changed, line="")
             self.touched.add(base.record)
             self._list(base, self._indexes)
+
+    def follow(self, moves: Mapping[str, tuple[str, Sequence[str]]]) -> None:
+        """Point entries at new ids. By the key of each old id: the new one, and the item's uids."""
+        for base in self.of(*moves):
+            new_id, uids = moves[key(base.id)]
+            if not base.uid or base.uid in uids:  # else it is of an earlier holder of that id
+                self.set(base, id=new_id, uid=base.uid or next(iter(uids), ""))
 
     def drop(self, bases: Iterable[Base]) -> None:
         gone = dict.fromkeys(bases)

@@ -129,6 +129,11 @@ class Event(NamedTuple):
         return self.cloze or 1
 
 
+def field_text(value: object) -> str:
+    """One of an item's fields, as a message or a note quotes it."""
+    return "; ".join(value) if isinstance(value, tuple) else str(value)
+
+
 def key(item_id: str) -> str:
     """The form in which ids compare: without regard to case or to how an accent is encoded."""
     return unicodedata.normalize("NFC", item_id).casefold()
