@@ -26,12 +26,6 @@ def all_concepts(index: "Index") -> dict[str, Concept]:
     }
 
 
-def named_in(index: "Index", text: str) -> list[Concept]:
-    """The concepts that a text names. A search looks for all the `names` of each."""
-    concepts = all_concepts(index)
-    return [concepts[name] for name in names_of(concepts.values()).found_in(text)]
-
-
 def called(index: "Index", name: str) -> Concept | None:
     """The concept with this id, title or other name."""
     sql = "SELECT key FROM concept_names WHERE name = ? ORDER BY rank, key"
